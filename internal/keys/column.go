@@ -33,7 +33,7 @@ const (
 func newColumn(t *types.Type) Index {
 	switch layout := t.Layout(); {
 	case layout == types.LayoutBytes && t.Collation == types.UTF8Binary:
-		return &column{values: &texts{stored: vector.New(nil, t, 0)}, null: Absent}
+		return &column{values: newTexts(t), null: Absent}
 	case layout <= types.LayoutInt64 || t.IsFloating():
 		return &column{values: &numbers{t: t}, null: Absent}
 	}

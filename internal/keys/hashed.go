@@ -1,7 +1,6 @@
 package keys
 
 import (
-	"encoding/binary"
 	"math/bits"
 	"slices"
 
@@ -35,124 +34,6 @@ func (t *slotTable) reserve(n int) {
 		}
 	}
 }
-
-// texts numbers strings and binaries.
-type texts struct {
-	slotTable
-	stored *vector.Vector
-}
-
-func (t *texts) lookUp(a *vector.Arena, v *vector.Vector, rows, ids []int32, add bool) {
-	if add {
-		t.reserve(t.stored.Len + len(rows))
-	}
-	if t.slots == nil {
-		for _, i := range rows {
-			ids[i] = Absent
-		}
-		return
-	}
-	spans, hashes := v.Spans(), vector.Uninit[uint64](a, len(rows))
-	for k, i := range rows {
-		hashes[k] = vector.HashBytes(v.Bytes[spans[i].Start:spans[i].End()])
-	}
-	if t.stored.Len > cachedKeys {
-		rows, hashes = t.glance(a, v, rows, hashes, ids)
-	}
-	slots, shift, mask := t.slots, t.shift&63, uint64(len(t.slots)-1)
-	first, fresh := int32(t.stored.Len), vector.Uninit[int32](a, len(rows))[:0]
-	for k, i := range rows {
-		text, hash := v.Bytes[spans[i].Start:spans[i].End()], hashes[k]
-		for at := hash >> shift; ; at = (at + 1) & mask {
-			slot := slots[at]
-			id := int32(uint32(slot)) - 1
-			if slot == 0 && add {
-				id, fresh = first+int32(len(fresh)), append(fresh, i)
-				slots[at] = hash&tagMask | uint64(id+1)
-			} else if slot != 0 && ((slot^hash)&tagMask != 0 || !sameBytes(text, t.text(v, id, fresh))) {
-				continue
-			}
-			ids[i] = id
-			break
-		}
-	}
-	if len(fresh) > 0 {
-		t.stored.Append(a, v, fresh)
-		t.stored.ID = vector.NewID()
-	}
-}
-
-// cachedKeys is about how many keys stay in a core's cache while a pipeline runs.
-const cachedKeys = 4096
-
-// glanceRows is how many rows' slots, spans and texts fit the nearest cache and its page table together.
-const glanceRows = 128
-
-// glance sets the numbers of the keys that are in their first two places, and returns the other rows with
-// their hashes. The loads of one pass do not wait for each other, whereas those of a lookup do.
-func (t *texts) glance(a *vector.Arena, v *vector.Vector, rows []int32, hashes []uint64, ids []int32) ([]int32, []uint64) {
-	slots, shift, stored, text, spans := t.slots, t.shift&63, t.stored.Spans(), t.stored.Bytes, v.Spans()
-	others, n := vector.Uninit[int32](a, len(rows)), 0
-	var found [glanceRows]int32
-	var places [glanceRows]vector.Span
-	for start := 0; start < len(rows); start += glanceRows {
-		some := hashes[start:min(start+glanceRows, len(rows))]
-		for k, hash := range some {
-			slot, next := slots[hash>>shift], slots[(hash>>shift+1)&uint64(len(slots)-1)]
-			if (slot^hash)&tagMask != 0 {
-				slot = next
-			}
-			id := int32(slot) - 1
-			if (slot^hash)&tagMask != 0 {
-				id = Absent
-			}
-			found[k] = id
-		}
-		for k := range some {
-			places[k] = stored[max(found[k], 0)]
-		}
-		for k, place := range places[:len(some)] {
-			if int(place.Start) < len(text) {
-				ids[rows[start+k]] = int32(text[place.Start]) // only to bring the text near
-			}
-		}
-		for k, hash := range some {
-			i, place := rows[start+k], places[k]
-			if ids[i] = found[k]; found[k] == Absent || !sameBytes(v.Bytes[spans[i].Start:spans[i].End()], text[place.Start:place.End()]) {
-				others[n], hashes[n] = i, hash
-				n++
-			}
-		}
-	}
-	return others[:n], hashes[:n]
-}
-
-func sameBytes(x, y []byte) bool {
-	if n := len(x); n == len(y) && n >= 8 && n <= 16 {
-		le := binary.LittleEndian
-		return (le.Uint64(x)^le.Uint64(y))|(le.Uint64(x[n-8:])^le.Uint64(y[n-8:])) == 0
-	}
-	return string(x) == string(y)
-}
-
-// text returns a stored key, or one of the fresh rows of v that are yet to be stored.
-func (t *texts) text(v *vector.Vector, id int32, fresh []int32) []byte {
-	if int(id) < t.stored.Len {
-		return t.stored.Raw(int(id))
-	}
-	return v.Raw(int(fresh[int(id)-t.stored.Len]))
-}
-
-func (t *texts) addNull() int32 {
-	t.stored.ID = vector.NewID()
-	return int32(t.stored.Extend(1))
-}
-
-func (t *texts) view(a *vector.Arena, ids []int32) *vector.Vector {
-	return vector.Encoded(a, t.stored, ids)
-}
-func (t *texts) len() int    { return t.stored.Len }
-func (t *texts) size() int64 { return t.stored.Size() + int64(len(t.slots)*8) }
 
 // tuples indexes keys of any types, by the general hash and comparison.
 type tuples struct {

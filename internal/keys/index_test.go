@@ -80,12 +80,12 @@ func TestLargeIndexAgreesWithAMap(t *testing.T) {
 func TestLargeIndexOfStringsAgreesWithAMap(t *testing.T) {
 	r, a := rand.New(rand.NewPCG(1, 0)), &vector.Arena{}
 	index, want := New([]*types.Type{types.String}), map[string]int32{}
-	for range 40 {
+	for range 60 {
 		a.Reset()
 		texts, rows := vector.New(a, types.String, 1000), vector.AllRows(1000)
 		for i := range texts.Len {
-			n := r.IntN(4 * cachedKeys)
-			texts.SetStr(i, strings.Repeat(strconv.Itoa(n), n%6))
+			n := r.IntN(6 * cachedKeys)
+			texts.SetStr(i, strings.Repeat(strconv.Itoa(n), n%6)+strings.Repeat("\x00", r.IntN(3)))
 		}
 		found, ids, known := make([]int32, 1000), make([]int32, 1000), int32(len(want))
 		index.Find(a, []*vector.Vector{texts}, rows, found)
@@ -120,6 +120,29 @@ func BenchmarkAdd(b *testing.B) {
 				for part := range slices.Chunk(words, batch) {
 					a.Reset()
 					index.Add(a, []*vector.Vector{vector.Of(a, types.BigInt, part...)}, rows, ids)
+				}
+			}
+		})
+	}
+}
+
+func BenchmarkAddTexts(b *testing.B) {
+	const batch, batches = 4096, 256
+	for _, c := range []struct {
+		name, prefix string
+		distinct     int
+	}{{"short, few", "id-", 1000}, {"short, many", "id-", 1 << 18}, {"long, few", "https://example.com/", 1000}, {"long, many", "https://example.com/", 1 << 18}} {
+		r, texts := rand.New(rand.NewPCG(1, 0)), vector.New(nil, types.String, batch*batches)
+		for i := range texts.Len {
+			texts.SetStr(i, c.prefix+strconv.Itoa(r.IntN(c.distinct)))
+		}
+		b.Run(c.name, func(b *testing.B) {
+			a, rows, ids := &vector.Arena{}, vector.AllRows(batch), make([]int32, batch)
+			for b.Loop() {
+				index := New([]*types.Type{types.String})
+				for start := 0; start < texts.Len; start += batch {
+					a.Reset()
+					index.Add(a, []*vector.Vector{texts.Slice(a, start, batch)}, rows, ids)
 				}
 			}
 		})

@@ -2,7 +2,11 @@
 
 package vector
 
-import "golang.org/x/sys/cpu"
+import (
+	"unsafe"
+
+	"golang.org/x/sys/cpu"
+)
 
 // accelerated is whether the routines in assembly are in use. Each does what it can from the front of its
 // input, stops at a position that is out of range, and leaves the rest to the portable code.
@@ -42,3 +46,6 @@ func keepAVX2(into *int32, bitmap *uint64, words int, rows *int32, groups int) (
 
 //go:noescape
 func unnestAVX2(parents, positions *int32, room int, spans *Span, lists int, rows *int32, n int) (done, elements int)
+
+//go:noescape
+func prefetch(base unsafe.Pointer, width uintptr, at []int32, rows Rows)

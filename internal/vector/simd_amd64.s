@@ -151,3 +151,30 @@ done:
 	MOVQ BX, elements+64(FP)
 	VZEROUPPER
 	RET
+
+// func prefetch(base unsafe.Pointer, width uintptr, at []int32, rows Rows)
+TEXT ·prefetch(SB), NOSPLIT, $0-64
+	MOVQ base+0(FP), R8
+	MOVQ width+8(FP), R9
+	MOVQ at_base+16(FP), R10
+	MOVQ at_len+24(FP), R11
+	MOVQ rows_base+40(FP), SI
+	MOVQ rows_len+48(FP), CX
+	LEAQ (SI)(CX*4), CX
+	JMP  next
+
+row:
+	MOVL       (SI), AX
+	CMPQ       AX, R11
+	JAE        done
+	MOVLQSX    (R10)(AX*4), AX
+	IMULQ      R9, AX
+	PREFETCHT0 (R8)(AX*1)
+	ADDQ       $4, SI
+
+next:
+	CMPQ SI, CX
+	JB   row
+
+done:
+	RET
