@@ -65,6 +65,11 @@ type Accumulator interface {
 	Size() int64
 }
 
+// Prefetcher is an Accumulator that can start to load the states that an Add is about to need.
+type Prefetcher interface {
+	Prefetch(groups []int32, rows vector.Rows)
+}
+
 // Merger is an Accumulator whose state is small and can be built in parts, in any order.
 type Merger interface {
 	Accumulator

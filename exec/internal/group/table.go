@@ -42,6 +42,9 @@ func (t *table) groupsOf(cols []*vector.Vector, n int, rows vector.Rows) []int32
 	return groups
 }
 
+// cachedGroups is about how many groups' states stay in a core's cache while a pipeline runs.
+const cachedGroups = 1 << 15
+
 func (t *table) add(b vector.Batch) error {
 	a := t.arena
 	a.Reset()
@@ -56,6 +59,9 @@ func (t *table) add(b vector.Batch) error {
 		args := a.Vectors(len(aggregate.Args))
 		for i, position := range aggregate.Args {
 			args[i] = b.Cols[position]
+		}
+		if state, ok := t.states[k].(expr.Prefetcher); ok && t.index.Len() > cachedGroups {
+			state.Prefetch(groups, rows)
 		}
 		if err := t.states[k].Add(a, groups, rows, args); err != nil {
 			return err

@@ -9,7 +9,7 @@ import (
 	"github.com/nestql/nestql/internal/vector"
 )
 
-// states is a value of S, which holds no pointers, for each group. It gives an accumulator Grow and Size.
+// states is a value of S, which holds no pointers, for each group. It gives an accumulator Grow, Size and Prefetch.
 type states[S any] struct{ of []S }
 
 func (s *states[S]) Grow(n int) {
@@ -22,6 +22,8 @@ func (s *states[S]) Size() int64 {
 	var zero S
 	return int64(cap(s.of)) * int64(unsafe.Sizeof(zero))
 }
+
+func (s *states[S]) Prefetch(groups []int32, rows vector.Rows) { vector.Prefetch(s.of, groups, rows) }
 
 // present returns an argument as flat values, and those of rows in which it is not NULL.
 func present[T any](a *vector.Arena, v *vector.Vector, rows vector.Rows) ([]T, vector.Rows) {
