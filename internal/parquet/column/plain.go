@@ -53,12 +53,13 @@ func (p *plain) next(a *vector.Arena, n int) (values, error) {
 }
 
 func (p *plain) nextByteArrays(a *vector.Arena, n int) (values, error) {
-	data, at := p.rest, 0
+	data := p.rest
 	if n > len(data)/4 {
 		return values{}, errShortPage
 	}
 	spans := packed.Buffer[vector.Span](a, n)
-	for i := range spans {
+	i, at := spansOfOneLength(spans, data)
+	for ; i < len(spans); i++ {
 		if at+4 > len(data) {
 			return values{}, errShortPage
 		}
@@ -71,6 +72,20 @@ func (p *plain) nextByteArrays(a *vector.Arena, n int) (values, error) {
 	}
 	p.rest = data[at:]
 	return valuesOf(spans, data[:at]), nil
+}
+
+// spansOfOneLength reads values for as long as they have the length of the first, as codes and IDs do. Then
+// the place of one does not wait for the load of the one before. It returns how many it read, and their end.
+func spansOfOneLength(spans []vector.Span, data []byte) (n, at int) {
+	if len(data) < 4 {
+		return 0, 0
+	}
+	length := binary.LittleEndian.Uint32(data)
+	for ; n < len(spans) && at+4 <= len(data) && binary.LittleEndian.Uint32(data[at:at+4]) == length; n++ {
+		spans[n] = vector.Span{Start: int32(at + 4), Len: int32(length)}
+		at += 4 + int(length)
+	}
+	return n, at
 }
 
 func (p *plain) skip(n int) error {
