@@ -133,5 +133,5 @@ func (Local) Open(_ context.Context, file Entry) (*Handle, error) {
 	if err != nil {
 		return nil, errors.Join(err, f.Close())
 	}
-	return &Handle{ReaderAt: f, Closer: f, Entry: entryOf(file.Path, info), ReadAhead: 32 << 10}, nil
+	return &Handle{ReaderAt: readerOf(f), Closer: f, Entry: entryOf(file.Path, info), ReadAhead: 32 << 10}, nil
 }
