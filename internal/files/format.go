@@ -3,6 +3,7 @@ package files
 import (
 	"context"
 
+	"github.com/nestql/nestql/internal/skip"
 	"github.com/nestql/nestql/internal/source"
 )
 
@@ -56,7 +57,15 @@ type Opened struct {
 	File *File
 	// State is for the format: what Split learned that Decode needs, such as a footer or a header.
 	State any
+	// Following is the bytes of the files that the scan reads after this one.
+	Following int64
 
+	table   *Table
 	deleted []int64
 	pending int // pieces not yet decoded, guarded by the scan's mutex
+}
+
+// Excludes reports whether a part of the file, of which data tells, cannot meet the conditions.
+func (o *Opened) Excludes(conditions []*skip.Condition, data skip.Zone) bool {
+	return skip.Excludes(conditions, fileZone{o.table, o.File, data}) != ""
 }

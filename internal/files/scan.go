@@ -30,6 +30,7 @@ type scan struct {
 
 	mutex   sync.Mutex
 	files   []*File // not yet claimed
+	claimed int64   // bytes of the others
 	current *Opened
 	pieces  []Piece // of current, not yet claimed
 	share   int64   // the progress that each of them stands for
@@ -116,13 +117,13 @@ func (s *scan) Close() (err error) {
 }
 
 // split opens a file and cuts it up. It gives no pieces, and leaves nothing open, for a file that need not be read.
-func (s *scan) split(ctx context.Context, f *File) (*Opened, []Piece, error) {
+func (s *scan) split(ctx context.Context, f *File, following int64) (*Opened, []Piece, error) {
 	counters := s.request.Counters
 	if skip.Excludes(s.request.Skip(), fileZone{s.table, f, f.Zone}) != "" {
 		counters.RuledOut("files by statistics", 1)
 		return nil, nil, nil
 	}
-	file := &Opened{File: f}
+	file := &Opened{File: f, Following: following, table: s.table}
 	var err error
 	if f.Deleted != nil {
 		if file.deleted, err = f.Deleted(ctx); err != nil {
@@ -188,7 +189,7 @@ func (r *reader) Claim(ctx context.Context) (morsel int, ok bool, err error) {
 			return 0, false, ctx.Err()
 		}
 		f := s.files[0]
-		s.files = s.files[1:]
+		s.files, s.claimed = s.files[1:], s.claimed+f.Size
 		if f.Size <= smallFile && s.piecesWanted(f) == 1 {
 			r.whole, r.progress = f, f.Size
 		} else if err := s.begin(ctx, f); err != nil {
@@ -204,7 +205,7 @@ func (r *reader) Claim(ctx context.Context) (morsel int, ok bool, err error) {
 
 // begin makes f the file whose pieces are handed out.
 func (s *scan) begin(ctx context.Context, f *File) (err error) {
-	if s.current, s.pieces, err = s.split(ctx, f); s.current != nil {
+	if s.current, s.pieces, err = s.split(ctx, f, s.total-s.claimed); s.current != nil {
 		s.current.pending, s.open[s.current], s.share = len(s.pieces), true, f.Size/int64(len(s.pieces))
 	}
 	s.request.Counters.Progress.Read.Add(f.Size - s.share*int64(len(s.pieces)))
@@ -218,7 +219,7 @@ func (r *reader) Read(ctx context.Context, emit func(vector.Batch) error) error 
 		defer s.release(r.file)
 		return r.decode(ctx, r.file, emit, r.piece)
 	}
-	file, pieces, err := s.split(ctx, r.whole)
+	file, pieces, err := s.split(ctx, r.whole, s.total) // no other worker gets a piece of it
 	if file == nil {
 		return err
 	}

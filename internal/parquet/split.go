@@ -3,8 +3,11 @@ package parquet
 import (
 	"context"
 	"errors"
+	"slices"
 
 	"github.com/nestql/nestql/internal/files"
+	"github.com/nestql/nestql/internal/skip"
+	"github.com/nestql/nestql/internal/vector"
 )
 
 const (
@@ -15,34 +18,64 @@ const (
 )
 
 // Split implements files.Format. A piece is a run of the rows of the row group at its Index.
-func (f *Format) Split(_ context.Context, request *files.Request, file *files.Opened, wanted int) ([]files.Piece, error) {
+func (f *Format) Split(_ context.Context, request *files.Request, file *files.Opened, _ int) ([]files.Piece, error) {
 	footer, err := f.footerOf(file.Handle)
 	if err != nil {
 		return nil, err
 	}
 	file.State = footer
-	_, isRemote := file.ReaderAt.(files.Gatherer) // the pieces of a row group would fetch the same bytes
 	var pieces []files.Piece
-	for i, group := range footer.RowGroups {
-		if group.Rows == 0 {
+	for i, parts := range f.partsOfGroups(request, file, footer) {
+		rows := footer.RowGroups[i].Rows
+		if rows == 0 {
 			continue
 		}
 		if err := footer.checkRows(i); err != nil {
 			return nil, err
 		}
-		parts := int64(1)
-		if request.Threads > 1 && !isRemote {
-			parts = max(min(int64(wanted/len(footer.RowGroups)), max(group.Bytes/smallestPiece, group.Rows>>16)), group.Rows/longestPiece)
-			parts = max(1, min(parts, group.Rows, int64(64*request.Threads)))
-		}
 		for part := range parts {
-			pieces = append(pieces, files.Piece{Index: i, Start: group.Rows / parts * part, End: group.Rows / parts * (part + 1)})
+			pieces = append(pieces, files.Piece{Index: i, Start: rows / parts * part, End: rows / parts * (part + 1)})
 		}
-		pieces[len(pieces)-1].End = group.Rows
+		pieces[len(pieces)-1].End = rows
 		request.Counters.RowGroups.Total.Add(1)
 	}
 	return pieces, nil
 }
+
+// partsOfGroups returns how many pieces each row group is cut into. Workers that share a row group repeat some
+// work, so one is cut up only if it is huge, or if too little follows it to keep the other workers busy.
+func (f *Format) partsOfGroups(request *files.Request, file *files.Opened, footer *footer) []int64 {
+	all, threads := slices.Repeat([]int64{1}, len(footer.RowGroups)), int64(request.Threads)
+	// The pieces of a remote row group would fetch the same bytes.
+	if _, isRemote := file.ReaderAt.(files.Gatherer); isRemote || threads <= 1 {
+		return all
+	}
+	zone := &groupZone{binder: binder{format: f, footer: footer}}
+	left := float64(footer.Rows()) * float64(file.Following) / float64(file.Size) // rows, from this group on
+	for i, group := range slices.Backward(footer.RowGroups) {
+		parts, rows := group.Rows/longestPiece, float64(group.Rows)
+		if zone.group = i; left < float64(threads-1)*rows && !file.Excludes(request.Skip(), zone) {
+			left += rows
+			parts = max(parts, min(int64(float64(2*threads)*rows/left), max(group.Bytes/smallestPiece, group.Rows>>16)))
+		}
+		all[i] = max(1, min(parts, group.Rows, 64*threads))
+	}
+	return all
+}
+
+// groupZone is the skip.Zone of a row group, from the footer alone.
+type groupZone struct {
+	binder
+	group int
+}
+
+func (z *groupZone) Bounds(path skip.Path) skip.Bounds {
+	_, bounds := z.findWitness(path).inGroup(z.footer, z.group)
+	return bounds
+}
+
+func (*groupZone) Distinct(skip.Path) *vector.Vector    { return nil }
+func (*groupZone) Lacks(skip.Path, *vector.Vector) bool { return false }
 
 // checkRows tests a row group's count of rows against its first leaf, since count(*) reads nothing else.
 func (f *footer) checkRows(group int) error {
