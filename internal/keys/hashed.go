@@ -24,15 +24,42 @@ func (t *slotTable) reserve(n int) {
 	}
 	old, order := t.slots, uint(bits.Len(uint(max(3*n, 8))))
 	t.slots, t.shift = vector.Alloc[uint64](nil, 1<<order), 64-order
-	for _, slot := range old {
-		if slot != 0 {
-			at := slot >> t.shift
-			for t.slots[at] != 0 {
-				at = (at + 1) & (1<<order - 1)
-			}
-			t.slots[at] = slot
-		}
+	taken := 0
+	for _, slot := range old { // without a branch, which would be a guess
+		old[taken] = slot
+		taken += int((slot | -slot) >> 63)
 	}
+	slots, shift := t.slots, t.shift&63
+	for _, slot := range old[:taken] {
+		at := slot >> shift
+		for slots[at] != 0 {
+			at = (at + 1) & uint64(len(slots)-1)
+		}
+		slots[at] = slot
+	}
+}
+
+// guess sets found, for each hash, to the number that has its tag in its first two places, or to Absent. It
+// returns the positions that have a number, in the memory of positions.
+func (t *slotTable) guess(hashes []uint64, found, positions []int32) []int32 {
+	slots, shift, n := t.slots, t.shift&63, 0
+	for k, hash := range hashes {
+		found[k] = int32(hash >> shift)
+	}
+	vector.Prefetch(slots, found, vector.AllRows(len(hashes)))
+	for k, hash := range hashes {
+		slot, next := slots[hash>>shift], slots[(hash>>shift+1)&uint64(len(slots)-1)]
+		if (slot^hash)&tagMask != 0 {
+			slot = next
+		}
+		id := int32(slot) - 1
+		if (slot^hash)&tagMask != 0 {
+			id = Absent
+		}
+		found[k], positions[n] = id, int32(k)
+		n += int(uint32(^id) >> 31)
+	}
+	return positions[:n]
 }
 
 // tuples indexes keys of any types, by the general hash and comparison.

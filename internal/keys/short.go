@@ -55,10 +55,13 @@ func (t *shortTable) reserve(n int) {
 	}
 	old, order := t.slots, uint(bits.Len(uint(8*n/5)))
 	t.slots, t.shift = vector.Alloc[shortSlot](nil, 1<<order), 64-order
-	for _, slot := range old {
-		if slot.id != 0 {
-			*t.slotOf(slot.head, slot.tail) = slot
-		}
+	taken := 0
+	for _, slot := range old { // without a branch, which would be a guess
+		old[taken] = slot
+		taken += int(uint32(-slot.id) >> 31)
+	}
+	for _, slot := range old[:taken] {
+		*t.slotOf(slot.head, slot.tail) = slot
 	}
 }
 

@@ -84,38 +84,26 @@ const glanceRows = 128
 // glance sets the numbers of the long keys that are in their first two places, and returns the other rows with
 // their hashes. The loads of one pass do not wait for each other, whereas those of a lookup do.
 func (t *texts) glance(a *vector.Arena, v *vector.Vector, rows []int32, hashes []uint64, ids []int32) ([]int32, []uint64) {
-	slots, shift, stored, text, spans := t.long.slots, t.long.shift&63, t.stored.Spans(), t.stored.Bytes, v.Spans()
+	stored, text, spans := t.stored.Spans(), t.stored.Bytes, v.Spans()
 	others, n := vector.Uninit[int32](a, len(rows)), 0
-	var found, ahead [glanceRows]int32
-	for start := 0; start < len(rows); start += glanceRows {
-		some := hashes[start:min(start+glanceRows, len(rows))]
-		all := vector.AllRows(len(some))
-		for k, hash := range some {
-			ahead[k] = int32(hash >> shift)
+	var found, starts, positions [glanceRows]int32
+	for first := 0; first < len(rows); first += glanceRows {
+		some := hashes[first:min(first+glanceRows, len(rows))]
+		likely := t.long.guess(some, found[:], positions[:])
+		vector.Prefetch(stored, found[:], likely)
+		for _, k := range likely {
+			starts[k] = stored[found[k]].Start
 		}
-		vector.Prefetch(slots, ahead[:], all)
-		for k, hash := range some {
-			slot, next := slots[hash>>shift], slots[(hash>>shift+1)&uint64(len(slots)-1)]
-			if (slot^hash)&tagMask != 0 {
-				slot = next
+		vector.Prefetch(text, starts[:], likely)
+		for _, k := range likely {
+			if span, place := spans[rows[first+int(k)]], stored[found[k]]; !sameBytes(v.Bytes[span.Start:span.End()], text[place.Start:place.End()]) {
+				found[k] = Absent
 			}
-			id := int32(slot) - 1
-			if (slot^hash)&tagMask != 0 {
-				id = Absent
-			}
-			found[k] = id
 		}
-		vector.Prefetch(stored, found[:], all)
-		for k := range some {
-			ahead[k] = stored[max(found[k], 0)].Start
-		}
-		vector.Prefetch(text, ahead[:], all)
 		for k, hash := range some {
-			i, place := rows[start+k], stored[max(found[k], 0)]
-			if ids[i] = found[k]; found[k] == Absent || !sameBytes(v.Bytes[spans[i].Start:spans[i].End()], text[place.Start:place.End()]) {
-				others[n], hashes[n] = i, hash
-				n++
-			}
+			i := rows[first+k]
+			ids[i], others[n], hashes[n] = found[k], i, hash
+			n += int(uint32(found[k]) >> 31)
 		}
 	}
 	return others[:n], hashes[:n]
