@@ -73,6 +73,9 @@ func (run *Run) append(a *vector.Arena, v values) {
 func (run *Run) resolveCodes(a *vector.Arena) {
 	if len(run.codes) > 0 {
 		v := run.reader.dictionary.Gather(a, run.codes)
+		if vector.NewBatch(v.Len, v).Weight() < int64(len(v.Bytes)) { // or all of the dictionary's text is copied
+			v = v.Copy(a, a, vector.AllRows(v.Len))
+		}
 		run.codes = run.codes[:0]
 		run.add(a, values{v.Len, v.Data, v.Bytes})
 	}

@@ -15,6 +15,7 @@ import (
 	"github.com/nestql/nestql/internal/parquet/packed"
 	"github.com/nestql/nestql/internal/source"
 	"github.com/nestql/nestql/internal/sqlerr"
+	"github.com/nestql/nestql/internal/vector"
 )
 
 // MaxPage is the most bytes of one page, compressed or not.
@@ -41,7 +42,7 @@ func (w *Worker) grow(buffer []byte, n int) ([]byte, error) {
 	case int64(n) > w.Limit:
 		return nil, sqlerr.OutOfMemory.New("A page claims %d MB, which is more than the memory limit allows.", n>>20).WithHint("Raise --memory-limit.")
 	}
-	return make([]byte, n, n+min(n/4, 1<<20)+slack), nil
+	return vector.Mapped(make([]byte, n, n+min(n/4, 1<<20)+slack)), nil
 }
 
 // decompress returns the n bytes that in stands for: in itself, or else what it put in *buffer.
