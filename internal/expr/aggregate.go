@@ -41,7 +41,9 @@ func (a *Aggregate) WithChildren(children []Expr) Expr {
 
 // AggregateImpl makes the state of an aggregate function.
 type AggregateImpl struct {
-	New       func() Accumulator
+	New func() Accumulator
+	// Clear, if set, makes an accumulator as New did, but keeps its memory.
+	Clear     func(Accumulator)
 	NeverNull bool
 	// Ordered: the result depends on the order of the rows, as for first and collect_list.
 	Ordered bool

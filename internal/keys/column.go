@@ -12,6 +12,7 @@ type values interface {
 	lookUp(a *vector.Arena, v *vector.Vector, rows, ids []int32, add bool)
 	addNull() int32
 	view(a *vector.Arena, ids []int32) *vector.Vector
+	clear()
 	len() int
 	size() int64
 }
@@ -110,6 +111,11 @@ func (c *column) Keys(a *vector.Arena, ids []int32, cols []*vector.Vector) []*ve
 	return append(cols, v)
 }
 
+func (c *column) Clear() {
+	c.values.clear()
+	c.null, c.dictionary = Absent, 0
+}
+
 func (c *column) Fork() Index { return &column{values: c.values, null: c.null} }
 func (c *column) Len() int    { return c.values.len() }
 func (c *column) Size() int64 { return c.values.size() + int64(cap(c.entryIDs)*4) }
@@ -179,5 +185,6 @@ func (n *numbers) view(a *vector.Arena, ids []int32) *vector.Vector {
 }
 
 func (n *numbers) addNull() int32 { return n.words.addHole() }
+func (n *numbers) clear()         { n.words.clear() }
 func (n *numbers) len() int       { return len(n.words.keys) }
 func (n *numbers) size() int64    { return n.words.size() }

@@ -123,6 +123,13 @@ func (t *tuples) Keys(a *vector.Arena, ids []int32, cols []*vector.Vector) []*ve
 	return cols
 }
 
+func (t *tuples) Clear() {
+	for _, stored := range t.stored {
+		stored.Clear()
+	}
+	clear(t.slots)
+}
+
 func (t *tuples) Fork() Index { return t }
 func (t *tuples) Len() int    { return t.stored[0].Len }
 func (t *tuples) Size() int64 { return vector.Batch{Cols: t.stored}.Size() + int64(len(t.slots)*8) }

@@ -22,6 +22,8 @@ type Index interface {
 	Keys(a *vector.Arena, ids []int32, cols []*vector.Vector) []*vector.Vector
 	// Fork returns the index for another goroutine to Find in. Neither may Add afterwards.
 	Fork() Index
+	// Clear forgets the keys, and keeps the memory. The index has no forks.
+	Clear()
 	Len() int
 	Size() int64
 }
@@ -60,6 +62,7 @@ func (n *nothing) Keys(_ *vector.Arena, _ []int32, cols []*vector.Vector) []*vec
 	return cols
 }
 func (n *nothing) Fork() Index { return n }
+func (n *nothing) Clear()      { n.seen = 0 }
 func (n *nothing) Len() int    { return n.seen }
 func (n *nothing) Size() int64 { return 0 }
 
@@ -114,6 +117,12 @@ func (p *pair) Keys(a *vector.Arena, ids []int32, cols []*vector.Vector) []*vect
 		left[k], right[k] = int32(word&(1<<p.shift-1)), int32(word>>p.shift)
 	}
 	return p.right.Keys(a, right, p.left.Keys(a, left, cols))
+}
+
+func (p *pair) Clear() {
+	p.left.Clear()
+	p.right.Clear()
+	p.words.clear()
 }
 
 func (p *pair) Fork() Index { return &pair{p.left.Fork(), p.right.Fork(), p.shift, p.words} }

@@ -21,8 +21,10 @@ func TestEachDistinctKeyHasOneNumber(t *testing.T) {
 			ts[i] = vectortest.Type(r, 1)
 		}
 		index := New(ts)
-		for range 5 {
-			a.Reset()
+		for range 8 {
+			if a.Reset(); r.IntN(4) == 0 {
+				index.Clear()
+			}
 			n, cols := 1+r.IntN(200), make([]*vector.Vector, len(ts))
 			for i, typ := range ts {
 				cols[i] = vectortest.Vector(r, typ, n)

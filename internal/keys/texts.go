@@ -130,6 +130,13 @@ func (t *texts) addNull() int32 {
 	return int32(t.stored.Extend(1))
 }
 
+func (t *texts) clear() {
+	t.stored.Clear()
+	t.short.count = 0
+	clear(t.short.slots)
+	clear(t.long.slots)
+}
+
 func (t *texts) view(a *vector.Arena, ids []int32) *vector.Vector {
 	return vector.Encoded(a, t.stored, ids)
 }

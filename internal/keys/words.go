@@ -31,6 +31,12 @@ const (
 
 func (t *wordTable) size() int64 { return int64(cap(t.keys)*8 + cap(t.direct)*4 + cap(t.slots)*16) }
 
+func (t *wordTable) clear() {
+	t.keys, t.hole = t.keys[:0], 0
+	clear(t.direct)
+	clear(t.slots)
+}
+
 // addHole takes a number that no word has, for NULL.
 func (t *wordTable) addHole() int32 {
 	t.keys = append(t.keys, 0)

@@ -158,18 +158,28 @@ func (g *grouper) resultsByPartition(p *pipe.Pipeline, next pipe.Next, tables []
 	if err != nil {
 		return err
 	}
-	parts, arenas := g.aside.Parts(), g.env.Arenas()
+	parts, empties := g.aside.Parts(), make([]*table, g.env.Threads)
 	return p.Generate(len(parts), next, func(w *pipe.Worker, i int, emit pipe.Consumer) error {
-		return g.aggregatePart(arenas[w.Index], parts[i], shares, emit)
+		if empties[w.Index] == nil {
+			empties[w.Index] = g.spec.newTable(g.env.Arena())
+		}
+		return g.aggregatePart(empties[w.Index], parts[i], shares, emit)
 	})
 }
 
-func (g *grouper) aggregatePart(a *vector.Arena, part store.Part, shares []share, emit pipe.Consumer) error {
+// keptBytes is the most memory that a table keeps from one part to the next.
+const keptBytes = 16 << 20
+
+// aggregatePart works in an empty table, and leaves it empty.
+func (g *grouper) aggregatePart(t *table, part store.Part, shares []share, emit pipe.Consumer) error {
 	if part.Oversized() {
-		return g.splitPart(a, part, shares, emit)
+		return g.splitPart(t, part, shares, emit)
 	}
-	t, reserved := g.spec.newTable(a), int64(0)
-	defer func() { g.account.Release(reserved) }()
+	reserved := int64(0)
+	defer func() {
+		t.clear(min(keptBytes, store.Allowance(g.env)/2))
+		g.account.Release(reserved)
+	}()
 	for _, s := range shares {
 		if err := t.merge(s.table, s.of(part)); err != nil {
 			return err
@@ -181,7 +191,7 @@ func (g *grouper) aggregatePart(a *vector.Arena, part store.Part, shares []share
 	return g.emit(t, emit)
 }
 
-func (g *grouper) splitPart(a *vector.Arena, part store.Part, shares []share, emit pipe.Consumer) error {
+func (g *grouper) splitPart(t *table, part store.Part, shares []share, emit pipe.Consumer) error {
 	finer, err := part.Split()
 	if err != nil {
 		return err
@@ -192,7 +202,7 @@ func (g *grouper) splitPart(a *vector.Arena, part store.Part, shares []share, em
 		finerShares[i] = partition(s.table, s.of(part), part.Level()+1)
 	}
 	for _, part := range finer.Parts() {
-		if err := g.aggregatePart(a, part, finerShares, emit); err != nil {
+		if err := g.aggregatePart(t, part, finerShares, emit); err != nil {
 			return err
 		}
 	}

@@ -80,7 +80,11 @@ func (g *grouper) locate(t, other *table) ([]int32, error) {
 		a, start := arenas[thread], i*mergeBatch
 		a.Reset()
 		groups := sequence(a, start, min(mergeBatch, n-start))
-		indexes[thread].Find(a, t.keysOf(a, groups), vector.AllRows(len(groups)), found[start:start+len(groups)])
+		cols := t.keysOf(a, groups)
+		if len(cols) == 1 { // no entry of its dictionary comes twice
+			cols[0] = cols[0].Flat(a)
+		}
+		indexes[thread].Find(a, cols, vector.AllRows(len(groups)), found[start:start+len(groups)])
 		return nil
 	})
 }

@@ -22,6 +22,22 @@ func (s *Spec) newTable(a *vector.Arena) *table {
 	return t
 }
 
+// clear drops the groups. It keeps the memory, which is still in the cache, unless there is more than most.
+func (t *table) clear(most int64) {
+	if t.size() > most {
+		*t = *t.spec.newTable(t.arena)
+		return
+	}
+	t.index.Clear()
+	for k, aggregate := range t.spec.Aggregates {
+		if aggregate.Impl.Clear != nil {
+			aggregate.Impl.Clear(t.states[k])
+		} else {
+			t.states[k] = aggregate.Impl.New()
+		}
+	}
+}
+
 func (t *table) size() int64 {
 	size := t.index.Size()
 	for _, state := range t.states {

@@ -17,6 +17,7 @@ var _ = Family.Add(fn.Function{
 		b.Result = t
 		return b.Aggregate(expr.AggregateImpl{
 			New: func() expr.Accumulator { return newCollector(t) }, NeverNull: true, Ordered: true,
+			Clear:  func(state expr.Accumulator) { state.(*collector).clear() },
 			Demand: func(f *expr.Flow) { f.Need(0, f.Result.Child(0)) },
 		}), nil
 	}}},
@@ -35,6 +36,11 @@ type chain struct{ last, length int32 }
 
 func newCollector(array *types.Type) *collector {
 	return &collector{t: array, values: vector.New(nil, array.Elem(), 0)}
+}
+
+func (c *collector) clear() {
+	c.of, c.previous = c.of[:0], c.previous[:0]
+	c.values.Clear()
 }
 
 func (c *collector) Add(a *vector.Arena, groups []int32, rows vector.Rows, args []*vector.Vector) error {

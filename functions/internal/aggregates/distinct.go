@@ -20,7 +20,10 @@ var _ = Family.Add(fn.Function{
 			return nil, b.Mismatch("UNSUPPORTED_INPUT_TYPE", "the values cannot hold maps")
 		}
 		b.Result, b.Distinct = t, false
-		return b.Aggregate(expr.AggregateImpl{New: func() expr.Accumulator { return &tally{collector: newCollector(t)} }, NeverNull: true}), nil
+		return b.Aggregate(expr.AggregateImpl{
+			New: func() expr.Accumulator { return &tally{collector: newCollector(t)} }, NeverNull: true,
+			Clear: func(state expr.Accumulator) { state.(*tally).clear() },
+		}), nil
 	}}},
 })
 

@@ -24,6 +24,12 @@ func newTally(element *types.Type) tally {
 	return tally{collector: newCollector(types.Array(element, true))}
 }
 
+func (t *tally) clear() {
+	t.collector.clear()
+	t.entries = t.entries[:0]
+	clear(t.slots)
+}
+
 func (t *tally) Size() int64 {
 	return t.collector.Size() + int64(cap(t.entries))*int64(unsafe.Sizeof(tallied{})) + int64(len(t.slots))*4
 }
