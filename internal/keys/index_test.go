@@ -104,6 +104,26 @@ func TestLargeIndexOfStringsAgreesWithAMap(t *testing.T) {
 	}
 }
 
+func TestFewStringsAgreeWithAMap(t *testing.T) {
+	r, a := rand.New(rand.NewPCG(1, 0)), &vector.Arena{}
+	for range 500 {
+		a.Reset()
+		index, words := New([]*types.Type{types.String}), make([]string, 40)
+		for i := range words {
+			words[i] = strconv.Itoa(r.IntN(30))
+		}
+		cols, added, ids := []*vector.Vector{vector.OfStrings(a, types.String, words...)}, r.IntN(6), make([]int32, len(words))
+		index.Add(a, cols, vector.AllRows(added), ids)
+		numbers := slices.Clone(ids[:added])
+		index.Find(a, cols, vector.AllRows(len(words)), ids)
+		for i, word := range words {
+			if at := slices.Index(words[:added], word); at < 0 && ids[i] != Absent || at >= 0 && ids[i] != numbers[at] {
+				t.Fatalf("among %q, %q has the number %d", words[:added], word, ids[i])
+			}
+		}
+	}
+}
+
 func BenchmarkAdd(b *testing.B) {
 	const batch, batches = 4096, 256
 	for _, c := range []struct {

@@ -53,7 +53,7 @@ func (t *shortTable) reserve(n int) {
 	if n += t.count; 8*n < 5*len(t.slots) {
 		return
 	}
-	old, order := t.slots, uint(bits.Len(uint(8*n/5)))
+	old, order := t.slots, uint(bits.Len(uint(max(8*n/5, slotsPerLine))))
 	t.slots, t.shift = vector.Alloc[shortSlot](nil, 1<<order), 64-order
 	taken := 0
 	for _, slot := range old { // without a branch, which would be a guess
