@@ -72,21 +72,11 @@ func (c *column) lookUpCodes(a *vector.Arena, v *vector.Vector, rows vector.Rows
 			c.entryIDs[code] = unknown
 		}
 	}
-	known, codes, least := c.entryIDs, v.Codes, int32(0)
-	for _, i := range rows {
-		ids[i] = known[codes[i]]
-		least = min(least, ids[i])
-	}
-	if least != unknown {
+	known, codes := c.entryIDs, v.Codes
+	if translate(ids, known, codes, rows) != unknown {
 		return
 	}
-	missed, n := vector.Uninit[int32](a, len(rows)), 0
-	for _, i := range rows {
-		if missed[n] = i; ids[i] == unknown {
-			n++
-		}
-	}
-	missed = v.Valid.Select(a, missed[:n])
+	missed := v.Valid.Select(a, rowsWith(a, ids, rows, unknown))
 	entries := vector.Uninit[int32](a, len(missed))[:0]
 	for _, i := range missed {
 		if code := codes[i]; known[code] == unknown {
@@ -94,9 +84,29 @@ func (c *column) lookUpCodes(a *vector.Arena, v *vector.Vector, rows vector.Rows
 		}
 	}
 	c.values.lookUp(a, v.Dict, entries, known, add)
-	for _, i := range missed {
-		ids[i] = known[codes[i]]
+	translate(ids, known, codes, missed)
+}
+
+// translate sets the rows' numbers from their codes, and returns the least. Inlined, it runs out of registers.
+//
+//go:noinline
+func translate(ids, known, codes []int32, rows vector.Rows) (least int32) {
+	for _, i := range rows {
+		id := known[codes[i]]
+		ids[i], least = id, min(least, id)
 	}
+	return least
+}
+
+// rowsWith returns the rows that have a given number.
+func rowsWith(a *vector.Arena, ids []int32, rows vector.Rows, id int32) vector.Rows {
+	with, n := vector.Uninit[int32](a, len(rows)), 0
+	for _, i := range rows {
+		if with[n] = i; ids[i] == id {
+			n++
+		}
+	}
+	return with[:n]
 }
 
 func (c *column) Keys(a *vector.Arena, ids []int32, cols []*vector.Vector) []*vector.Vector {
