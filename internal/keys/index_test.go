@@ -80,14 +80,21 @@ func TestLargeIndexAgreesWithAMap(t *testing.T) {
 }
 
 func TestLargeIndexOfStringsAgreesWithAMap(t *testing.T) {
+	defer func(was bool) { accelerated = was }(accelerated)
+	for _, accelerated = range []bool{accelerated, false} {
+		checkManyStrings(t, func(n int) string { return strings.Repeat(strconv.Itoa(n), n%6) })
+		checkManyStrings(t, func(n int) string { return "abcdefg"[:n%8] + strconv.Itoa(n) })
+	}
+}
+
+func checkManyStrings(t *testing.T, textOf func(n int) string) {
 	r, a := rand.New(rand.NewPCG(1, 0)), &vector.Arena{}
 	index, want := New([]*types.Type{types.String}), map[string]int32{}
 	for range 60 {
 		a.Reset()
 		texts, rows := vector.New(a, types.String, 1000), vector.AllRows(1000)
 		for i := range texts.Len {
-			n := r.IntN(6 * cachedKeys)
-			texts.SetStr(i, strings.Repeat(strconv.Itoa(n), n%6)+strings.Repeat("\x00", r.IntN(3)))
+			texts.SetStr(i, textOf(r.IntN(6*cachedKeys))+strings.Repeat("\x00", r.IntN(3)))
 		}
 		found, ids, known := make([]int32, 1000), make([]int32, 1000), int32(len(want))
 		index.Find(a, []*vector.Vector{texts}, rows, found)
