@@ -11,56 +11,64 @@ import (
 // exactSum adds integers, decimals and intervals in 128 bits, and checks the range once, at the end. So
 // whether it overflows does not depend on the order of the rows.
 //
-// Most sums fit 64 bits, so a group's sum is in two parts, and the wide one exists only once it is needed.
+// Most sums fit a word, so a group's sum is in two parts, and the wide one exists only once it is needed.
 type exactSum struct {
-	states[exactTotal]
-	wide states[wideTotal]
+	states[narrowTotal]
+	wide   states[wideTotal]
+	counts counter // only for a mean
 	summing
 }
 
-type exactTotal struct{ sum, count int64 }
+// narrowTotal is twice a sum, plus one once it has had a value.
+type narrowTotal int64
+
+// plus also returns a number that is negative if the sum does not fit.
+func (t narrowTotal) plus(x int64) (sum narrowTotal, overflow int64) {
+	twice := x << 1
+	word := int64(t) + twice
+	return narrowTotal(word | 1), (x ^ twice) | (word^twice)&(word^int64(t))
+}
 
 type wideTotal struct {
-	sum      decimal.Int128
-	overflow int64 // negative once the 128 bits have overflowed
+	sum   decimal.Int128
+	flags int64 // odd once it has had a value, and negative once the 128 bits have overflowed
 }
 
 func (t *wideTotal) add(x decimal.Int128) {
 	sum := t.sum.Add(x)
-	t.sum, t.overflow = sum, t.overflow|(sum.Hi^x.Hi)&(sum.Hi^t.sum.Hi)
+	t.sum, t.flags = sum, t.flags|(sum.Hi^x.Hi)&(sum.Hi^t.sum.Hi)|1
 }
 
-// tryAdd reports false, and adds nothing, if the sum would not fit.
-func (t *exactTotal) tryAdd(x, count int64) bool {
-	sum := t.sum + x
-	if (sum^x)&(sum^t.sum) < 0 {
-		return false
+func (s *exactSum) Grow(n int) {
+	if s.states.Grow(n); s.mean {
+		s.counts.Grow(n)
 	}
-	t.sum, t.count = sum, t.count+count
-	return true
 }
 
-func (s *exactSum) Size() int64 { return s.states.Size() + s.wide.Size() }
-
-func (s *exactSum) wideOf(group int32) wideTotal {
-	if int(group) < len(s.wide.of) {
-		return s.wide.of[group]
-	}
-	return wideTotal{}
-}
+func (s *exactSum) Size() int64 { return s.states.Size() + s.wide.Size() + s.counts.Size() }
 
 // widened returns the wide part of every group.
 func (s *exactSum) widened() []wideTotal {
-	if len(s.wide.of) < len(s.of) {
-		s.wide.Grow(len(s.of))
-	}
+	s.wide.Grow(len(s.of))
 	return s.wide.of
 }
 
-func (s *exactSum) add(group int32, x decimal.Int128, count int64) {
-	if total := &s.of[group]; !x.IsInt64() || !total.tryAdd(x.Int64(), count) {
+// total returns both parts of a group's sum as one.
+func (s *exactSum) total(group int) (total wideTotal) {
+	if group < len(s.wide.of) {
+		total = s.wide.of[group]
+	}
+	if narrow := s.of[group]; narrow != 0 {
+		total.add(decimal.From64(int64(narrow >> 1)))
+	}
+	return total
+}
+
+func (s *exactSum) add(group int32, x decimal.Int128) {
+	if sum, overflow := s.of[group].plus(x.Int64()); overflow >= 0 && x.IsInt64() {
+		s.of[group] = sum
+	} else {
 		s.widened()[group].add(x)
-		total.count += count
 	}
 }
 
@@ -69,35 +77,39 @@ func (s *exactSum) Add(a *vector.Arena, groups []int32, rows vector.Rows, args [
 		types.LayoutInt8: addIntegers[int8], types.LayoutInt16: addIntegers[int16], types.LayoutInt32: addIntegers[int32],
 		types.LayoutInt64: addIntegers[int64], types.LayoutInt128: addLongDecimals,
 	}
-	add[args[0].Type.Layout()](s, a, groups, rows, args[0])
+	if add[args[0].Type.Layout()](s, a, groups, rows, args[0]); s.mean {
+		return s.counts.Add(a, groups, rows, args[:1])
+	}
 	return nil
 }
 
 func addIntegers[T vector.Signed](s *exactSum, a *vector.Arena, groups []int32, rows vector.Rows, v *vector.Vector) {
 	values, rows := present[T](a, v, rows)
-	if len(s.of) == 1 {
+	if len(s.of) == 1 && len(rows) > 0 {
 		var low, high int64 // sums of halves, which a batch cannot overflow
 		for _, i := range rows {
 			low, high = low+int64(uint32(values[i])), high+int64(values[i])>>32
 		}
-		s.add(0, decimal.Mul64(high, 1<<32).Add(decimal.From64(low)), int64(len(rows)))
+		s.add(0, decimal.Mul64(high, 1<<32).Add(decimal.From64(low)))
 		return
 	}
 	if rows = addWhileNarrow(s.of, groups, rows, values); len(rows) > 0 {
-		totals, wide := s.of, s.widened()
+		wide := s.widened()
 		for _, i := range rows {
 			wide[groups[i]].add(decimal.From64(int64(values[i])))
-			totals[groups[i]].count++
 		}
 	}
 }
 
 // addWhileNarrow returns the rows from the first whose sum does not fit.
-func addWhileNarrow[T vector.Signed](totals []exactTotal, groups []int32, rows vector.Rows, values []T) vector.Rows {
+func addWhileNarrow[T vector.Signed](totals []narrowTotal, groups []int32, rows vector.Rows, values []T) vector.Rows {
 	for k, i := range rows {
-		if !totals[groups[i]].tryAdd(int64(values[i]), 1) {
+		total := &totals[groups[i]]
+		sum, overflow := total.plus(int64(values[i]))
+		if overflow < 0 {
 			return rows[k:]
 		}
+		*total = sum
 	}
 	return nil
 }
@@ -105,35 +117,37 @@ func addWhileNarrow[T vector.Signed](totals []exactTotal, groups []int32, rows v
 func addLongDecimals(s *exactSum, a *vector.Arena, groups []int32, rows vector.Rows, v *vector.Vector) {
 	values, rows := present[decimal.Int128](a, v, rows)
 	if rows = addDecimalsWhileNarrow(s.of, groups, rows, values); len(rows) > 0 {
-		totals, wide := s.of, s.widened()
+		wide := s.widened()
 		for _, i := range rows {
 			wide[groups[i]].add(values[i])
-			totals[groups[i]].count++
 		}
 	}
 }
 
-func addDecimalsWhileNarrow(totals []exactTotal, groups []int32, rows vector.Rows, values []decimal.Int128) vector.Rows {
+func addDecimalsWhileNarrow(totals []narrowTotal, groups []int32, rows vector.Rows, values []decimal.Int128) vector.Rows {
 	for k, i := range rows {
-		if x := values[i]; !x.IsInt64() || !totals[groups[i]].tryAdd(x.Int64(), 1) {
+		x, total := values[i], &totals[groups[i]]
+		sum, overflow := total.plus(x.Int64())
+		if overflow < 0 || !x.IsInt64() {
 			return rows[k:]
 		}
+		*total = sum
 	}
 	return nil
 }
 
-func (s *exactSum) Merge(_ *vector.Arena, into []int32, other expr.Merger, from []int32) error {
+func (s *exactSum) Merge(a *vector.Arena, into []int32, other expr.Merger, from []int32) error {
 	o := other.(*exactSum)
 	for k, group := range from {
-		total, wide := o.of[group], o.wideOf(group)
-		if !s.of[into[k]].tryAdd(total.sum, total.count) {
-			s.add(into[k], decimal.From64(total.sum), total.count)
+		total := o.total(int(group))
+		if total.flags < 0 {
+			s.widened()[into[k]].flags |= total.flags
+		} else if total.flags != 0 {
+			s.add(into[k], total.sum)
 		}
-		if wide != (wideTotal{}) {
-			mine := &s.widened()[into[k]]
-			mine.add(wide.sum)
-			mine.overflow |= wide.overflow
-		}
+	}
+	if s.mean {
+		return s.counts.Merge(a, into, &o.counts, from)
 	}
 	return nil
 }
@@ -141,18 +155,17 @@ func (s *exactSum) Merge(_ *vector.Arena, into []int32, other expr.Merger, from 
 func (s *exactSum) Result(a *vector.Arena, first, n int) (*vector.Vector, error) {
 	out := vector.New(a, s.result, n)
 	set := setterOf(out)
-	for i, total := range s.of[first : first+n] {
-		wide := s.wideOf(int32(first + i))
-		wide.add(decimal.From64(total.sum))
-		value, fits := wide.sum, total.count > 0 && wide.overflow >= 0 && s.holds(wide.sum)
+	for i := range n {
+		total := s.total(first + i)
+		value, fits := total.sum, total.flags > 0 && s.holds(total.sum)
 		if fits && s.mean {
-			value, fits = decimal.Div(value, s.input.Scale, decimal.From64(total.count), 0, s.result.Scale)
+			value, fits = decimal.Div(value, s.input.Scale, decimal.From64(s.counts.of[first+i]), 0, s.result.Scale)
 			fits = fits && (s.result.Kind != types.KindDecimal || value.Fits(s.result.Precision))
 		}
 		switch {
 		case fits:
 			set(i, value)
-		case total.count == 0 || s.try || !s.ansi && s.result.Kind == types.KindDecimal:
+		case total.flags == 0 || s.try || !s.ansi && s.result.Kind == types.KindDecimal:
 			out.SetNull(i)
 		default:
 			return nil, s.overflow()
