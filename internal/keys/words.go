@@ -29,6 +29,9 @@ const (
 	smallRange  = 1 << 14
 )
 
+// farSlots is about how many slots fill a core's cache.
+const farSlots = 1 << 16
+
 func (t *wordTable) size() int64 { return int64(cap(t.keys)*8 + cap(t.direct)*4 + cap(t.slots)*16) }
 
 func (t *wordTable) clear() {
@@ -55,7 +58,7 @@ func (t *wordTable) add(a *vector.Arena, words []int64, rows vector.Rows, ids []
 		} else {
 			rows = t.addHashed(words, rows, ids)
 		}
-		if len(rows) > 0 {
+		if len(rows) > 0 && !t.extend(words[rows[0]]) {
 			t.rebuild(words, rows)
 		}
 	}
@@ -71,6 +74,9 @@ func (t *wordTable) glance(a *vector.Arena, words []int64, rows vector.Rows, ids
 			ids[i] = int32(t.home(words[i]))
 		}
 		slots := t.slots
+		if len(slots) > farSlots {
+			vector.Prefetch(slots, ids, rows)
+		}
 		for _, i := range rows {
 			slot := slots[uint32(ids[i])]
 			id := slot.id
@@ -132,6 +138,18 @@ func (t *wordTable) addHashed(words []int64, rows vector.Rows, ids []int32) vect
 	return nil
 }
 
+// extend brings some of a direct table's spare room into use, if that makes a place for word.
+func (t *wordTable) extend(word int64) bool {
+	const step = 1 << 16
+	at, used := uint64(word-t.base), len(t.direct)
+	if at >= uint64(cap(t.direct)) {
+		return false
+	}
+	t.direct = t.direct[:min(int(at)+step, cap(t.direct))]
+	vector.Mapped(t.direct[used:])
+	return true
+}
+
 // rebuild chooses a form with room for the keys so far, and for more of those in rows.
 func (t *wordTable) rebuild(words []int64, rows vector.Rows) {
 	low, high := int64(math.MaxInt64), int64(math.MinInt64)
@@ -149,9 +167,7 @@ func (t *wordTable) rebuild(words []int64, rows vector.Rows) {
 		if len(t.direct) > 0 && low < t.base {
 			below, above = above, above/4
 		}
-		direct := make([]int32, below+int64(span)+above)
-		vector.Mapped(direct[below:][:span])
-		t.makeDirect(low-below, direct)
+		t.makeDirect(low-below, vector.Mapped(make([]int32, below+int64(span)+1, below+int64(span)+above)))
 		return
 	}
 	order := uint(bits.Len(uint(max(3*len(t.keys), min(len(rows), 1024), 8))))

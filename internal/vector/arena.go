@@ -75,7 +75,8 @@ func Uninit[T any](a *Arena, n int) []T {
 // Alloc returns n zero values. T holds no pointers.
 func Alloc[T any](a *Arena, n int) []T {
 	values := Uninit[T](a, n)
-	if a != nil {
+	// Fresh memory is zero already, but a page that is read before it is written faults twice.
+	if a != nil || n*int(unsafe.Sizeof(values[0])) < leastFaulted {
 		clear(values)
 	}
 	return values

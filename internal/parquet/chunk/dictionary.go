@@ -53,7 +53,7 @@ func (d *dictionary) insert(hash, position uint32) int32 {
 	d.ends, d.hashes = append(d.ends, int32(len(d.plain))), append(d.hashes, hash)
 	d.slots[position] = hash&^maxEntries | uint32(d.len())
 	if 2*d.len() > len(d.slots) {
-		d.slots = make([]uint32, 4*len(d.slots))
+		d.slots = vector.Alloc[uint32](nil, 4*len(d.slots))
 		mask := uint32(len(d.slots) - 1)
 		for code, hash := range d.hashes {
 			for position = hash & mask; d.slots[position] != 0; {
