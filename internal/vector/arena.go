@@ -22,9 +22,13 @@ type Arena struct {
 	// an [OUT_OF_MEMORY] error, which sqlerr.Recover returns.
 	Limit int64
 
-	chunk    []uint64
-	used     int // words of chunk
-	lent     int // words of earlier chunks
+	// Chunks outlast a Reset, since fresh pages cost a short query more than the gaps between chunks do.
+	chunks   [][]uint64
+	opened   int      // how many of chunks are in use
+	held     int      // words of them all
+	chunk    []uint64 // the last that was opened
+	used     int      // words of chunk
+	lent     int      // words of earlier chunks
 	headers  []*Vector
 	nHeaders int
 	pointers []*Vector
@@ -33,11 +37,12 @@ type Arena struct {
 // Reset takes back everything that a lent.
 func (a *Arena) Reset() {
 	if total := a.lent + a.used; total > keptWords {
-		a.chunk = nil
-	} else if a.lent > 0 {
-		a.chunk = make([]uint64, total+total/4)
+		a.chunks, a.held = nil, 0
+	} else if a.held > keptWords && len(a.chunks) > 1 {
+		a.held = total + total/4
+		a.chunks = [][]uint64{make([]uint64, a.held)}
 	}
-	a.used, a.lent, a.nHeaders, a.pointers = 0, 0, 0, a.pointers[:0]
+	a.opened, a.chunk, a.used, a.lent, a.nHeaders, a.pointers = 0, nil, 0, 0, 0, a.pointers[:0]
 }
 
 // Lent returns the bytes that a has lent since its last Reset.
@@ -57,12 +62,25 @@ func (a *Arena) take(n int) []uint64 {
 		return Mapped(make([]uint64, n))
 	}
 	if a.used+n > len(a.chunk) {
-		a.Check(int64(n) * 8)
-		a.lent += a.used
-		a.chunk, a.used = make([]uint64, max(n, min(2*len(a.chunk), keptWords/4), 512)), 0
+		a.open(n)
 	}
 	a.used += n
 	return a.chunk[a.used-n : a.used : a.used]
+}
+
+// open moves on to a chunk of at least n words.
+func (a *Arena) open(n int) {
+	a.Check(int64(n) * 8)
+	at := a.opened
+	for at < len(a.chunks) && len(a.chunks[at]) < n {
+		at++
+	}
+	if at == len(a.chunks) {
+		size := max(n+min(n/4, keptWords/16), min(a.held/2, keptWords/4), 512)
+		a.chunks, a.held = append(a.chunks, Mapped(make([]uint64, size))), a.held+size
+	}
+	a.chunks[a.opened], a.chunks[at] = a.chunks[at], a.chunks[a.opened]
+	a.chunk, a.opened, a.lent, a.used = a.chunks[a.opened], a.opened+1, a.lent+a.used, 0
 }
 
 // Uninit returns n values of unknown contents. T holds no pointers.

@@ -86,6 +86,31 @@ func TestAWarmArenaAllocatesNothing(t *testing.T) {
 	}
 }
 
+func TestAnArenasLoansNeverOverlap(t *testing.T) {
+	a, random := &vector.Arena{}, rand.New(rand.NewPCG(3, 4))
+	for batch := range 60 {
+		a.Reset()
+		loans, bytes := make([][]byte, random.IntN(30)), int64(0)
+		for k := range loans {
+			loans[k] = vector.Uninit[byte](a, 8*random.IntN(1<<random.IntN(21)))
+			bytes += int64(len(loans[k]))
+			for i := 0; i < len(loans[k]); i += 8 {
+				loans[k][i] = byte(k)
+			}
+		}
+		for k, loan := range loans {
+			for i := 0; i < len(loan); i += 8 {
+				if loan[i] != byte(k) {
+					t.Fatalf("batch %d: loan %d was overwritten by loan %d", batch, k, loan[i])
+				}
+			}
+		}
+		if a.Lent() != bytes {
+			t.Fatalf("batch %d: lent %d bytes, want %d", batch, a.Lent(), bytes)
+		}
+	}
+}
+
 func TestAnArenaRefusesToPassItsLimit(t *testing.T) {
 	err := func() (err error) {
 		defer sqlerr.Recover(&err)
