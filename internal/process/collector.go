@@ -30,5 +30,6 @@ func leaveRoom(room int64) {
 	live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
 	metrics.Read(live)
 	debug.SetGCPercent(int(max(leastGrowth, 100*room/max(int64(live[0].Value.Uint64()), smallestHeap))))
-	runtime.AddCleanup(new(*byte), leaveRoom, room)
+	// A cleanup would wait for the whole sweep, which busy workers put off until the next collection is due.
+	runtime.SetFinalizer(new(*byte), func(**byte) { leaveRoom(room) })
 }
