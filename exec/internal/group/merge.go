@@ -34,24 +34,23 @@ func (g *grouper) mergeAll(tables []*table) ([]*table, error) {
 // resultsOfTwo pushes the groups of two tables, and makes neither grow: the groups that both have are merged
 // into the first, and the rest of the second come out on their own.
 func (g *grouper) resultsOfTwo(p *pipe.Pipeline, next pipe.Next, first, second *table) error {
-	into, err := g.locate(second, first)
+	overlaps, err := g.locate(second, first)
 	if err != nil {
 		return err
 	}
-	shared, only := vector.Uninit[int32](nil, len(into))[:0], make([]int32, 0, len(into))
-	for group, match := range into {
-		if match == keys.Absent {
-			only = append(only, int32(group))
-		} else {
-			into[len(shared)], shared = match, append(shared, int32(group))
+	// One task for each aggregate, and one that joins up the groups that only the second has.
+	var only []int32
+	err = g.env.Parallel(len(first.states)+1, func(_, k int) error {
+		if k == len(first.states) {
+			for _, o := range overlaps {
+				only = append(vector.Grow(nil, only, len(o.only)), o.only...)
+			}
+			return nil
 		}
-	}
-	err = g.env.Parallel(len(first.states), func(_, k int) error {
 		a, state, other := g.env.Arena(), first.states[k].(expr.Merger), second.states[k].(expr.Merger)
-		for start := 0; start < len(shared); start += mergeBatch {
+		for _, o := range overlaps {
 			a.Reset()
-			end := min(start+mergeBatch, len(shared))
-			if err := state.Merge(a, into[start:end], other, shared[start:end]); err != nil {
+			if err := state.Merge(a, o.into, other, o.shared); err != nil {
 				return err
 			}
 		}
@@ -69,14 +68,34 @@ func (g *grouper) resultsOfTwo(p *pipe.Pipeline, next pipe.Next, first, second *
 	})
 }
 
-// locate returns, for each group of t, the group of other with the same key, or keys.Absent.
-func (g *grouper) locate(t, other *table) ([]int32, error) {
+// overlap sorts a run of one table's groups by whether another table has their keys.
+type overlap struct {
+	shared, into []int32 // the groups that both have, by their numbers in the one and in the other
+	only         []int32
+}
+
+// overlapOf takes what Find gave for groups, and overwrites both.
+func overlapOf(a *vector.Arena, groups, found []int32) overlap {
+	only, shared, alone := vector.Uninit[int32](a, len(groups)), 0, 0
+	for k, group := range groups {
+		match := found[k]
+		groups[shared], found[shared], only[alone] = group, match, group
+		if match == keys.Absent {
+			alone++
+		}
+		shared = k + 1 - alone
+	}
+	return overlap{slices.Clone(groups[:shared]), slices.Clone(found[:shared]), slices.Clone(only[:alone])}
+}
+
+// locate looks for the groups of t in other.
+func (g *grouper) locate(t, other *table) ([]overlap, error) {
 	n, arenas, indexes := t.index.Len(), g.env.Arenas(), make([]keys.Index, g.env.Threads)
 	for i := range indexes {
 		indexes[i] = other.index.Fork()
 	}
-	found := vector.Uninit[int32](nil, n)
-	return found, g.env.Parallel((n+mergeBatch-1)/mergeBatch, func(thread, i int) error {
+	overlaps := make([]overlap, (n+mergeBatch-1)/mergeBatch)
+	return overlaps, g.env.Parallel(len(overlaps), func(thread, i int) error {
 		a, start := arenas[thread], i*mergeBatch
 		a.Reset()
 		groups := sequence(a, start, min(mergeBatch, n-start))
@@ -84,7 +103,9 @@ func (g *grouper) locate(t, other *table) ([]int32, error) {
 		if len(cols) == 1 { // no entry of its dictionary comes twice
 			cols[0] = cols[0].Flat(a)
 		}
-		indexes[thread].Find(a, cols, vector.AllRows(len(groups)), found[start:start+len(groups)])
+		found := vector.Uninit[int32](a, len(groups))
+		indexes[thread].Find(a, cols, vector.AllRows(len(groups)), found)
+		overlaps[i] = overlapOf(a, groups, found)
 		return nil
 	})
 }
