@@ -16,6 +16,7 @@ import (
 
 	"github.com/nestql/nestql/engine"
 	"github.com/nestql/nestql/internal/process"
+	_ "github.com/nestql/nestql/internal/process/early" // for its initializer
 	"github.com/nestql/nestql/repl"
 )
 
