@@ -108,7 +108,7 @@ func Grow[T any](a *Arena, values []T, n int) []T {
 			room = cap(values) + cap(values)/2
 		}
 		if a == nil { // the spare room may never be touched
-			return append(Mapped(make([]T, need, max(need, room)))[:0], values...)
+			return moved(make([]T, need, max(need, room)), values)
 		}
 		return append(Uninit[T](a, max(need, room))[:0], values...)
 	}

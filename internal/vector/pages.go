@@ -19,3 +19,13 @@ func Mapped[T any](values []T) []T {
 	}
 	return values
 }
+
+// moved maps fresh memory, and returns its start with a copy of values. It goes in steps, so that a page is still
+// in the cache when it is filled, and so that the other workers never wait out a long copy for the collector.
+func moved[T any](fresh, values []T) []T {
+	const step = 1 << 17
+	for at := 0; at < len(fresh); at += step {
+		copy(Mapped(fresh[at:min(at+step, len(fresh))]), values[min(at, len(values)):])
+	}
+	return fresh[:len(values)]
+}
