@@ -38,15 +38,7 @@ func (g *grouper) resultsOfTwo(p *pipe.Pipeline, next pipe.Next, first, second *
 	if err != nil {
 		return err
 	}
-	// One task for each aggregate, and one that joins up the groups that only the second has.
-	var only []int32
-	err = g.env.Parallel(len(first.states)+1, func(_, k int) error {
-		if k == len(first.states) {
-			for _, o := range overlaps {
-				only = append(vector.Grow(nil, only, len(o.only)), o.only...)
-			}
-			return nil
-		}
+	err = g.env.Parallel(len(first.states), func(_, k int) error {
 		a, state, other := g.env.Arena(), first.states[k].(expr.Merger), second.states[k].(expr.Merger)
 		for _, o := range overlaps {
 			a.Reset()
@@ -63,8 +55,12 @@ func (g *grouper) resultsOfTwo(p *pipe.Pipeline, next pipe.Next, first, second *
 	if err := g.env.Spread(p, first.index.Len(), next, first.result); err != nil {
 		return err
 	}
-	return g.env.Spread(p, len(only), next, func(a *vector.Arena, start, n int) (vector.Batch, error) {
-		return second.resultOf(a, only[start:start+n])
+	arenas := g.env.Arenas()
+	return p.Generate(len(overlaps), next, func(w *pipe.Worker, i int, emit pipe.Consumer) error {
+		only := overlaps[i].only
+		return g.env.Emit(arenas[w.Index], 0, len(only), emit, func(a *vector.Arena, start, n int) (vector.Batch, error) {
+			return second.resultOf(a, only[start:start+n])
+		})
 	})
 }
 
