@@ -92,7 +92,23 @@ type best struct {
 	keep, aside pipe.Consumer
 }
 
+// add takes a first batch in growing parts, so that the early ones set a bound and spare most rows the sort.
 func (t *best) add(morsel int64, b vector.Batch) error {
+	rows, size := b.Rows, len(b.Rows)
+	if !t.bounded {
+		size = max(2*t.n, 64)
+	}
+	for ; len(rows) > 0; size *= 4 {
+		n := min(size, len(rows))
+		b.Rows, rows = rows[:n], rows[n:]
+		if err := t.offer(morsel, b); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (t *best) offer(morsel int64, b vector.Batch) error {
 	a := t.arena
 	if a.Reset(); t.bounded {
 		if b.Rows = t.contenders(b); len(b.Rows) == 0 {
