@@ -41,7 +41,9 @@ func (g *grouper) resultsOfTwo(p *pipe.Pipeline, next pipe.Next, first, second *
 	err = g.env.Parallel(len(first.states), func(_, k int) error {
 		a, state, other := g.env.Arena(), first.states[k].(expr.Merger), second.states[k].(expr.Merger)
 		for _, o := range overlaps {
-			a.Reset()
+			if a.Reset(); len(o.shared) == 0 {
+				continue
+			}
 			if err := state.Merge(a, o.into, other, o.shared); err != nil {
 				return err
 			}
