@@ -86,12 +86,7 @@ func (t *wordTable) glance(a *vector.Arena, words []int64, rows vector.Rows, ids
 			ids[i] = id - 1
 		}
 	}
-	others, n := vector.Uninit[int32](a, len(rows)), 0
-	for _, i := range rows {
-		others[n] = i
-		n += int(uint32(ids[i]) >> 31)
-	}
-	return others[:n]
+	return rowsWith(a, ids, rows, Absent)
 }
 
 // addDirect returns the rows from the first whose key is out of range.
