@@ -65,7 +65,5 @@ type Opened struct {
 	pending int // pieces not yet decoded, guarded by the scan's mutex
 }
 
-// Excludes reports whether a part of the file, of which data tells, cannot meet the conditions.
-func (o *Opened) Excludes(conditions []*skip.Condition, data skip.Zone) bool {
-	return skip.Excludes(conditions, fileZone{o.table, o.File, data}) != ""
-}
+// Zone adds the partition values of the file to what is known of a part of its data.
+func (o *Opened) Zone(data skip.Zone) skip.Zone { return fileZone{o.table, o.File, data} }

@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"github.com/nestql/nestql/internal/eval"
-	"github.com/nestql/nestql/internal/skip"
 	"github.com/nestql/nestql/internal/types"
 	"github.com/nestql/nestql/internal/vector"
 )
@@ -129,6 +128,3 @@ func (o *Output) Send(b vector.Batch) error {
 	}
 	return o.err
 }
-
-// Zone adds the partition values of the file to what is known of a part of its data.
-func (o *Output) Zone(data skip.Zone) skip.Zone { return fileZone{o.scan.table, o.file.File, data} }

@@ -65,7 +65,7 @@ func (d *decoder) Decode(_ context.Context, file *files.Opened, piece files.Piec
 	if err := d.open(file, piece.Index); err != nil {
 		return err
 	}
-	for _, rows := range d.rowsThatMayMatch(piece, out) {
+	for _, rows := range d.rowsThatMayMatch(piece) {
 		for rows.Start < rows.End {
 			batch := column.Range{Start: rows.Start, End: min(d.batchEnd(rows.Start), rows.End)}
 			if err := d.decodeBatch(batch, out); err != nil {

@@ -139,11 +139,11 @@ func (e *evidence) Lacks(path skip.Path, values *vector.Vector) bool {
 }
 
 // rowsThatMayMatch returns the rows of a piece that neither its row group's evidence nor the page index rules out.
-func (d *decoder) rowsThatMayMatch(piece files.Piece, out *files.Output) []column.Range {
+func (d *decoder) rowsThatMayMatch(piece files.Piece) []column.Range {
 	rows := []column.Range{{Start: piece.Start, End: piece.End}}
 	conditions, counters := d.request.Skip(), d.request.Counters
 	d.evidence.decoder, d.evidence.page = d, nil
-	zone := out.Zone(&d.evidence)
+	zone := d.file.Zone(&d.evidence)
 	if reason := skip.Excludes(conditions, zone); reason != "" {
 		if piece.Start == 0 {
 			counters.RuledOut("row groups by "+reason, 1)

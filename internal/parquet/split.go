@@ -54,7 +54,7 @@ func (f *Format) partsOfGroups(request *files.Request, file *files.Opened, foote
 	left := float64(footer.Rows()) * float64(file.Following) / float64(file.Size) // rows, from this group on
 	for i, group := range slices.Backward(footer.RowGroups) {
 		parts, rows := group.Rows/longestPiece, float64(group.Rows)
-		if zone.group = i; left < float64(threads-1)*rows && !file.Excludes(request.Skip(), zone) {
+		if zone.group = i; left < float64(threads-1)*rows && skip.Excludes(request.Skip(), file.Zone(zone)) == "" {
 			left += rows
 			parts = max(parts, min(int64(float64(2*threads)*rows/left), max(group.Bytes/smallestPiece, group.Rows>>16)))
 		}
