@@ -195,7 +195,7 @@ func (d *decoder) skipNested(wire byte, depth int) {
 	case depth > maxThriftDepth || wire < wireList || wire > wireStruct:
 		d.fail(errMalformed)
 	case wire == wireStruct:
-		for header := d.byte(); header != 0; header = d.byte() {
+		for header := d.headerAfterPlainFields(); header != 0; header = d.headerAfterPlainFields() {
 			if header>>4 == 0 {
 				d.uvarint()
 			}
@@ -213,4 +213,27 @@ func (d *decoder) skipNested(wire byte, depth int) {
 			d.skip(max(item, wireByte), depth) // a boolean in a list takes a byte
 		}
 	}
+}
+
+// headerAfterPlainFields passes over a struct's integers, booleans and short strings, of which most of a footer
+// is made, and reads the byte that follows them.
+func (d *decoder) headerAfterPlainFields() byte {
+	data, at := d.data, d.at
+	for at+1 < len(data) && data[at]>>4 != 0 {
+		switch wire := data[at] & 15; {
+		case wire >= wireInt16 && wire <= wireInt64:
+			for at += 2; at < len(data) && data[at-1] >= 0x80; {
+				at++
+			}
+		case wire == wireBinary && data[at+1] < 0x80:
+			at += 2 + int(data[at+1])
+		case wire == wireTrue || wire == wireFalse:
+			at++
+		default:
+			d.at = at + 1
+			return data[at]
+		}
+	}
+	d.at = at
+	return d.byte()
 }
