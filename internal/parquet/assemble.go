@@ -24,6 +24,7 @@ type leaf struct {
 	stage      int
 	leader     *leaf // has the same repetition levels, and is read first
 
+	bytes  int64 // of the open chunk, uncompressed
 	batch  int
 	window *window
 	run    *column.Run

@@ -35,7 +35,7 @@ type decoder struct {
 	file      *files.Opened
 	group     int
 	batchRows int
-	bulkiest  *leaf // nil unless one that is always read has long values
+	bulkiest  *leaf // of the leaves with long values, the largest of those that are read first; or nil
 
 	whole, narrow window
 }
@@ -65,6 +65,9 @@ func (d *decoder) Decode(_ context.Context, file *files.Opened, piece files.Piec
 	if err := d.open(file, piece.Index); err != nil {
 		return err
 	}
+	if shared := file.State.(*splitFile).shared[piece.Index]; shared != nil {
+		piece = shared.join(d, piece)
+	}
 	for _, rows := range d.rowsThatMayMatch(piece) {
 		for rows.Start < rows.End {
 			batch := column.Range{Start: rows.Start, End: min(d.batchEnd(rows.Start), rows.End)}
@@ -81,7 +84,8 @@ func (d *decoder) Decode(_ context.Context, file *files.Opened, piece files.Piec
 // batchEnd ends a batch with a page of the bulkiest leaf, whose values can then be used where they lie.
 func (d *decoder) batchEnd(start int64) int64 {
 	end := start + int64(d.batchRows)
-	if d.bulkiest != nil {
+	// A leaf behind a filter may not be read at all, and PageEnd can tell that only past the first row.
+	if d.bulkiest != nil && (d.bulkiest.stage == 0 || start > 0) {
 		if pageEnd, ok := d.bulkiest.reader.PageEnd(start); ok {
 			return min(end, pageEnd)
 		}
@@ -113,11 +117,10 @@ func (d *decoder) open(file *files.Opened, group int) error {
 		return nil
 	}
 	d.file = nil
-	if err := d.bind(file.State.(*footer)); err != nil {
+	if err := d.bind(file.State.(*splitFile).footer); err != nil {
 		return err
 	}
 	rows, size := d.footer.RowGroups[group].Rows, 1.0
-	most := longValue * rows
 	d.bulkiest = nil
 	gathered := d.gather(file.Handle, group)
 	for _, l := range d.leaves {
@@ -126,8 +129,9 @@ func (d *decoder) open(file *files.Opened, group int) error {
 			return err
 		}
 		l.reader.Open(cmp.Or(gathered[l.stage], file.Handle), chunk, rows)
-		if l.stage == 0 && chunk.Uncompressed > most {
-			d.bulkiest, most = l, chunk.Uncompressed
+		l.bytes = chunk.Uncompressed
+		if best := d.bulkiest; l.bytes > longValue*rows && (best == nil || cmp.Or(best.stage-l.stage, cmp.Compare(l.bytes, best.bytes)) > 0) {
+			d.bulkiest = l
 		}
 		size += float64(max(chunk.Uncompressed, 0)) + 10*float64(chunk.Values)
 	}

@@ -13,9 +13,15 @@ import (
 const (
 	// A row group of more rows than this is cut up, so that workers finish together.
 	longestPiece = 1 << 20
-	// It is not cut into pieces of fewer bytes than this, since each worker decodes its dictionaries anew.
+	// It is not cut into pieces of fewer bytes than this, since pieces may have to decompress the same page.
 	smallestPiece = 4 << 20
 )
+
+// splitFile is the State of a file that is being scanned.
+type splitFile struct {
+	footer *footer
+	shared map[int]*sharedGroup // the row groups that are cut up
+}
 
 // Split implements files.Format. A piece is a run of the rows of the row group at its Index.
 func (f *Format) Split(_ context.Context, request *files.Request, file *files.Opened, _ int) ([]files.Piece, error) {
@@ -23,7 +29,8 @@ func (f *Format) Split(_ context.Context, request *files.Request, file *files.Op
 	if err != nil {
 		return nil, err
 	}
-	file.State = footer
+	shared := map[int]*sharedGroup{}
+	file.State = &splitFile{footer, shared}
 	var pieces []files.Piece
 	for i, parts := range f.partsOfGroups(request, file, footer) {
 		rows := footer.RowGroups[i].Rows
@@ -32,6 +39,9 @@ func (f *Format) Split(_ context.Context, request *files.Request, file *files.Op
 		}
 		if err := footer.checkRows(i); err != nil {
 			return nil, err
+		}
+		if parts > 1 {
+			shared[i] = &sharedGroup{pieces: parts, pieceRows: rows / parts}
 		}
 		for part := range parts {
 			pieces = append(pieces, files.Piece{Index: i, Start: rows / parts * part, End: rows / parts * (part + 1)})

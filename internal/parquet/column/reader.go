@@ -4,8 +4,6 @@ import (
 	"errors"
 	"sort"
 
-	"github.com/parquet-go/parquet-go/format"
-
 	"github.com/nestql/nestql/internal/files"
 	"github.com/nestql/nestql/internal/parquet/layout"
 	"github.com/nestql/nestql/internal/parquet/meta"
@@ -32,22 +30,24 @@ type Reader struct {
 	pages      []meta.PageLocation
 	knowsPages bool
 	dictionary *vector.Vector
+	shared     *SharedDictionary // nil unless other workers read this chunk too
 
-	buffer, dictionaryBuffer   []byte
-	pageArena, dictionaryArena vector.Arena
-	run                        Run
+	buffer, dictionaryBuffer []byte
+	pageArena                vector.Arena
+	dictionaryArena          *vector.Arena
+	run                      Run
 }
 
 // NewReader returns a reader of a leaf. With no conversion, it reads only levels.
 func (w *Worker) NewReader(leaf *layout.Node, conversion *Conversion) *Reader {
-	r := &Reader{worker: w, leaf: leaf, conversion: conversion}
-	r.pageArena.Limit, r.dictionaryArena.Limit = w.Limit, w.Limit
+	r := &Reader{worker: w, leaf: leaf, conversion: conversion, dictionaryArena: &vector.Arena{Limit: w.Limit}}
+	r.pageArena.Limit = w.Limit
 	return r
 }
 
 // Open moves to the start of a chunk of so many rows, and reads nothing yet.
 func (r *Reader) Open(file *files.Handle, chunk meta.Chunk, rows int64) {
-	r.chunk, r.rows, r.pages, r.knowsPages, r.dictionary = chunk, rows, nil, false, nil
+	r.chunk, r.rows, r.pages, r.knowsPages, r.dictionary, r.shared = chunk, rows, nil, false, nil, nil
 	r.window.reset(r.worker, file, &chunk)
 	r.jump(meta.PageLocation{Offset: chunk.Offset})
 }
@@ -233,67 +233,4 @@ func (r *Reader) takeValues(a *vector.Arena, n int, run *Run) error {
 		run.add(a, v)
 	}
 	return err
-}
-
-// DictionaryHeader returns the header of the chunk's dictionary, and whether there is one.
-func (r *Reader) DictionaryHeader() (meta.PageHeader, bool) {
-	header, err := r.dictionaryWindow().header(r.chunk.Offset)
-	return header, err == nil && header.Type == format.DictionaryPage
-}
-
-// dictionaryWindow never returns the window of a page that is in use, unless no read is needed.
-func (r *Reader) dictionaryWindow() *window {
-	if r.window.holds(r.chunk.Offset, int(r.page.offset-r.chunk.Offset)+usualHeader) && r.page.offset > r.chunk.Offset {
-		borrowed := r.window
-		borrowed.data = borrowed.data[:len(borrowed.data):len(borrowed.data)] // so that a read would not overwrite it
-		return &borrowed
-	}
-	if spare := &r.worker.spare; spare.file != r.window.file || spare.end != r.window.end {
-		spare.reset(r.worker, r.window.file, &r.chunk)
-	}
-	return &r.worker.spare
-}
-
-// Dictionary returns the chunk's dictionary, which lasts until the next Open.
-func (r *Reader) Dictionary() (*vector.Vector, error) {
-	if r.dictionary != nil {
-		return r.dictionary, nil
-	}
-	window := r.dictionaryWindow()
-	header, err := window.header(r.chunk.Offset)
-	if err != nil {
-		return nil, err
-	}
-	if header.Type != format.DictionaryPage || header.Encoding != format.Plain && header.Encoding != meta.OldDictionary || header.Entries/8 > header.Uncompressed {
-		return nil, errors.New("a dictionary is missing or malformed")
-	}
-	data, err := window.body(r.chunk.Offset, &header)
-	if err != nil {
-		return nil, err
-	}
-	if r.chunk.Codec == format.Uncompressed {
-		r.dictionaryBuffer = append(r.dictionaryBuffer[:0], data...)
-		data = r.dictionaryBuffer
-	}
-	if data, err = r.worker.decompress(r.chunk.Codec, &r.dictionaryBuffer, data, header.Uncompressed); err != nil {
-		return nil, err
-	}
-	r.dictionaryArena.Reset()
-	if r.dictionary, err = r.conversion.decodePlain(&r.dictionaryArena, data, header.Entries); err != nil {
-		return nil, err
-	}
-	r.dictionary.ID = vector.NewID()
-	return r.dictionary, nil
-}
-
-func (c *Conversion) decodePlain(a *vector.Arena, data []byte, n int) (*vector.Vector, error) {
-	entries := newPlain(&c.leaf, data)
-	v, err := entries.next(a, n)
-	if err == nil {
-		v, err = c.apply(a, v)
-	}
-	if err != nil {
-		return nil, err
-	}
-	return c.vector(a, v), nil
 }
