@@ -67,6 +67,11 @@ type Accumulator interface {
 	Size() int64
 }
 
+// Reserver is an Accumulator that can take room for n groups ahead of Grow, and more if a's limit is generous.
+type Reserver interface {
+	Reserve(a *vector.Arena, n int)
+}
+
 // Prefetcher is an Accumulator that can start to load the states that an Add is about to need.
 type Prefetcher interface {
 	Prefetch(groups []int32, rows vector.Rows)

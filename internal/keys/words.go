@@ -52,7 +52,7 @@ func (t *wordTable) add(a *vector.Arena, words []int64, rows vector.Rows, ids []
 		rows = t.glance(a, words, rows, ids)
 	}
 	for len(rows) > 0 {
-		t.keys = vector.Grow(nil, t.keys, min(len(rows), max(len(t.keys), 64)))
+		t.keys = vector.GrowAhead(a, t.keys, min(len(rows), max(len(t.keys), 64)))
 		if t.slots == nil {
 			rows = t.addDirect(words, rows, ids)
 		} else {

@@ -29,7 +29,7 @@ func (v *Vector) Append(scratch *Arena, src *Vector, from []int32) {
 	if v.Type.Kind == types.KindStruct {
 		v.appendFields(scratch, src, from)
 	} else {
-		v.appendData(src, from, run)
+		v.appendData(scratch, src, from, run)
 	}
 	v.Len += n
 	v.appendValidity(first, valid)
@@ -61,14 +61,21 @@ func (v *Vector) appendFields(scratch *Arena, src *Vector, from []int32) {
 	}
 }
 
-func (v *Vector) appendData(src *Vector, from []int32, run bool) {
+func (v *Vector) appendData(scratch *Arena, src *Vector, from []int32, run bool) {
 	width, end := v.Type.Width(), len(v.Data)
-	v.Data = Grow(v.arena, v.Data, len(from)*width)[:end+len(from)*width]
+	v.Data = v.grow(scratch, v.Data, len(from)*width)[:end+len(from)*width]
 	if run {
 		copy(v.Data[end:], src.Data[int(from[0])*width:])
 	} else {
 		movers[width].gather(v.Data[end:], src, from)
 	}
+}
+
+func (v *Vector) grow(scratch *Arena, buffer []byte, n int) []byte {
+	if v.arena == nil {
+		return GrowAhead(scratch, buffer, n)
+	}
+	return Grow(v.arena, buffer, n)
 }
 
 // appendValidity gives the rows from first on the bits of valid.
@@ -105,7 +112,7 @@ func (v *Vector) adopt(scratch *Arena, spans []Span, src *Vector) {
 		total += int(s.Len)
 	}
 	if v.Type.IsBytes() {
-		v.adoptText(spans, src.Bytes, total)
+		v.adoptText(scratch, spans, src.Bytes, total)
 		return
 	}
 	base := v.Children[0].Len
@@ -122,11 +129,11 @@ func (v *Vector) adopt(scratch *Arena, spans []Span, src *Vector) {
 	}
 }
 
-func (v *Vector) adoptText(spans []Span, in []byte, total int) {
+func (v *Vector) adoptText(scratch *Arena, spans []Span, in []byte, total int) {
 	const short = 16 // a copy of this many bytes is two instructions, whatever the length
 	end := len(v.Bytes)
 	CheckLen(end + total)
-	text := Grow(v.arena, v.Bytes, total+short)[:end+total+short]
+	text := v.grow(scratch, v.Bytes, total+short)[:end+total+short]
 	for k, s := range spans {
 		if start := int(s.Start); s.Len <= short && start+short <= len(in) {
 			*(*[short]byte)(text[end:]) = [short]byte(in[start:])

@@ -115,6 +115,18 @@ func Grow[T any](a *Arena, values []T, n int) []T {
 	return values
 }
 
+// GrowAhead is Grow on the heap, but fourfold while that is a tiny part of the limit of scratch. Room that is
+// never touched costs no pages, whereas each move fills new ones.
+func GrowAhead[T any](scratch *Arena, values []T, n int) []T {
+	const least, most, shareOfLimit = 128 << 10, 16 << 20, 512
+	if need, room := len(values)+n, 4*cap(values); need > cap(values) && need <= room && scratch != nil {
+		if bytes := int64(room) * int64(unsafe.Sizeof(values[0])); bytes >= least && bytes <= min(most, scratch.Limit/shareOfLimit) {
+			return moved(make([]T, need, room), values)
+		}
+	}
+	return Grow(nil, values, n)
+}
+
 // Make returns a vector with the fields of v, which grows in a.
 func (a *Arena) Make(v Vector) *Vector {
 	v.arena = a

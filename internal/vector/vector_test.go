@@ -2,6 +2,7 @@ package vector_test
 
 import (
 	"math/rand/v2"
+	"slices"
 	"testing"
 
 	"github.com/nestql/nestql/internal/sqlerr"
@@ -119,5 +120,16 @@ func TestAnArenaRefusesToPassItsLimit(t *testing.T) {
 	}()
 	if !sqlerr.OutOfMemory.Is(err) {
 		t.Errorf("got %v", err)
+	}
+}
+
+func TestOnlyAGenerousLimitLetsABufferGrowAhead(t *testing.T) {
+	const n = 1 << 16
+	for limit, want := range map[int64]int{0: 2 * n, 64 << 20: 2 * n, 4 << 30: 4 * n} {
+		values := slices.Clip(slices.Clone(vector.AllRows(n)))
+		grown := vector.GrowAhead(&vector.Arena{Limit: limit}, values, 1)
+		if cap(grown) != want || !slices.Equal(grown, values) {
+			t.Errorf("under a limit of %d, room for %d values, want %d and the same values", limit, cap(grown), want)
+		}
 	}
 }

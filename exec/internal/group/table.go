@@ -52,6 +52,9 @@ func (t *table) groupsOf(cols []*vector.Vector, n int, rows vector.Rows) []int32
 	t.index.Add(t.arena, cols, rows, groups)
 	if t.index.Len() > before {
 		for _, state := range t.states {
+			if state, ok := state.(expr.Reserver); ok {
+				state.Reserve(t.arena, t.index.Len())
+			}
 			state.Grow(t.index.Len())
 		}
 	}

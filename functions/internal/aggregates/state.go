@@ -9,7 +9,8 @@ import (
 	"github.com/nestql/nestql/internal/vector"
 )
 
-// states is a value of S, which holds no pointers, for each group. It gives an accumulator Grow, Size and Prefetch.
+// states is a value of S, which holds no pointers, for each group. It gives an accumulator Grow, Size,
+// Reserve and Prefetch.
 type states[S any] struct{ of []S }
 
 func (s *states[S]) Grow(n int) {
@@ -17,6 +18,8 @@ func (s *states[S]) Grow(n int) {
 	s.of = vector.Grow(nil, s.of, n-old)[:n]
 	clear(s.of[old:])
 }
+
+func (s *states[S]) Reserve(a *vector.Arena, n int) { s.of = vector.GrowAhead(a, s.of, n-len(s.of)) }
 
 func (s *states[S]) Size() int64 {
 	var zero S
