@@ -7,11 +7,14 @@ import (
 	"context"
 	"flag"
 	"fmt"
+	"io/fs"
 	"log"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
+	"sync"
 	"syscall"
 	"testing"
 	"time"
@@ -68,7 +71,23 @@ type command struct {
 // hang is how long a command may take before it is taken to have hung.
 const hang = 3 * time.Minute
 
+// dependOnSources looks at the command's source files, so that go test drops its cached result when one changes.
+// It notes only what a running test looks at, and so misses the build.
+var dependOnSources = sync.OnceValue(func() error {
+	return filepath.WalkDir("..", func(path string, entry fs.DirEntry, err error) error {
+		switch {
+		case err != nil:
+		case entry.IsDir() && entry.Name() == ".git":
+			return fs.SkipDir
+		case slices.Contains([]string{".go", ".s", ".mod"}, filepath.Ext(path)):
+			_, err = os.Stat(path)
+		}
+		return err
+	})
+})
+
 func nestql(t *testing.T, limit int, sql string) *command {
+	check(t, dependOnSources())
 	ctx, cancel := context.WithTimeout(t.Context(), hang)
 	t.Cleanup(cancel)
 	c := &command{t: t, temp: t.TempDir(), limit: limit}
