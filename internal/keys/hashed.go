@@ -24,19 +24,24 @@ func (t *slotTable) reserve(n int) {
 	}
 	old, order := t.slots, uint(bits.Len(uint(max(3*n, 8))))
 	t.slots, t.shift = vector.Alloc[uint64](nil, 1<<order), 64-order
-	taken := 0
-	for _, slot := range old { // without a branch, which would be a guess
-		old[taken] = slot
-		taken += int((slot | -slot) >> 63)
-	}
 	slots, shift := t.slots, t.shift&63
-	for _, slot := range old[:taken] {
+	for _, slot := range compact(old, old) {
 		at := slot >> shift
 		for slots[at] != 0 {
 			at = (at + 1) & uint64(len(slots)-1)
 		}
 		slots[at] = slot
 	}
+}
+
+// compact returns the slots that are not empty, in the memory of into.
+func compact(into, slots []uint64) []uint64 {
+	taken := 0
+	for _, slot := range slots { // without a branch, which would be a guess
+		into[taken] = slot
+		taken += int((slot | -slot) >> 63)
+	}
+	return into[:taken]
 }
 
 // guess sets found, for each hash, to the number that has its tag in its first two places, or to Absent. It

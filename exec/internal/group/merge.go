@@ -92,6 +92,12 @@ func (g *grouper) locate(t, other *table) ([]overlap, error) {
 	for i := range indexes {
 		indexes[i] = other.index.Fork()
 	}
+	sieve := keys.NewSieve(t.index, other.index)
+	if sieve != nil {
+		if err := g.env.Parallel(sieve.Parts(), func(_, part int) error { sieve.Sift(part); return nil }); err != nil {
+			return nil, err
+		}
+	}
 	overlaps := make([]overlap, (n+mergeBatch-1)/mergeBatch)
 	return overlaps, g.env.Parallel(len(overlaps), func(thread, i int) error {
 		a, start := arenas[thread], i*mergeBatch
@@ -101,8 +107,14 @@ func (g *grouper) locate(t, other *table) ([]overlap, error) {
 		if len(cols) == 1 { // no entry of its dictionary comes twice
 			cols[0] = cols[0].Flat(a)
 		}
-		found := vector.Uninit[int32](a, len(groups))
-		indexes[thread].Find(a, cols, vector.AllRows(len(groups)), found)
+		found, rows := vector.Uninit[int32](a, len(groups)), vector.AllRows(len(groups))
+		if sieve != nil {
+			rows = sieve.Suspects(a, start, len(groups))
+			for k := range found {
+				found[k] = keys.Absent
+			}
+		}
+		indexes[thread].Find(a, cols, rows, found)
 		overlaps[i] = overlapOf(a, groups, found)
 		return nil
 	})
