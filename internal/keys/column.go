@@ -83,6 +83,10 @@ func (c *column) lookUpCodes(a *vector.Arena, v *vector.Vector, rows vector.Rows
 			known[code], entries = asked, append(entries, code)
 		}
 	}
+	// A first batch that uses an eighth of a dictionary is a sign that the next few will bring the rest.
+	if t, isText := c.values.(*texts); isText && add && t.len() == 0 && 8*len(entries) >= v.Dict.Len {
+		t.makeRoomFor(v.Dict)
+	}
 	c.values.lookUp(a, v.Dict, entries, known, add)
 	translate(ids, known, codes, missed)
 }

@@ -21,6 +21,18 @@ func newTexts(t *types.Type) *texts {
 	return index
 }
 
+// makeRoomFor spares an empty index the smaller tables that it would outgrow on the way to all of a dictionary.
+func (t *texts) makeRoomFor(dictionary *vector.Vector) {
+	long := 0
+	for _, span := range dictionary.Spans() {
+		if span.Len > maxShort {
+			long++
+		}
+	}
+	t.short.reserve(dictionary.Len - long)
+	t.long.reserve(long)
+}
+
 func (t *texts) lookUp(a *vector.Arena, v *vector.Vector, rows, ids []int32, add bool) {
 	longKeys := t.stored.Len - t.short.count // and perhaps NULL
 	if t.short.count > longKeys {
