@@ -16,6 +16,9 @@ type Slicer func(a *vector.Arena, start, n int) (vector.Batch, error)
 // Spread pushes rows that are in memory through all the workers of p.
 func (e *Env) Spread(p *Pipeline, rows int, next Next, slice Slicer) error {
 	size, arenas := e.BatchRows*batchesPerMorsel, e.Arenas()
+	if rows > size && e.Threads > 1 { // a few for each worker, so that they finish together
+		size = e.BatchRows * min(batchesPerMorsel, 1+rows/e.BatchRows/(8*e.Threads))
+	}
 	return p.Generate((rows+size-1)/size, next, func(w *Worker, morsel int, emit Consumer) error {
 		return e.Emit(arenas[w.Index], morsel*size, min(rows, (morsel+1)*size), emit, slice)
 	})

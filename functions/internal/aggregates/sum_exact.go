@@ -138,8 +138,12 @@ func addDecimalsWhileNarrow(totals []narrowTotal, groups []int32, rows vector.Ro
 
 func (s *exactSum) Merge(a *vector.Arena, into []int32, other expr.Merger, from []int32) error {
 	o := other.(*exactSum)
-	for k, group := range from {
-		total := o.total(int(group))
+	merged := 0
+	if len(o.wide.of) == 0 {
+		merged = mergeWhileNarrow(s.of, into, o.of, from)
+	}
+	for k := merged; k < len(from); k++ {
+		total := o.total(int(from[k]))
 		if total.flags < 0 {
 			s.widened()[into[k]].flags |= total.flags
 		} else if total.flags != 0 {
@@ -150,6 +154,21 @@ func (s *exactSum) Merge(a *vector.Arena, into []int32, other expr.Merger, from 
 		return s.counts.Merge(a, into, &o.counts, from)
 	}
 	return nil
+}
+
+// mergeWhileNarrow returns how many groups it merged before the first whose sum does not fit.
+func mergeWhileNarrow(totals []narrowTotal, into []int32, others []narrowTotal, from []int32) int {
+	for k, group := range from {
+		total, other := &totals[into[k]], others[group]
+		sum, overflow := total.plus(int64(other >> 1))
+		if overflow < 0 {
+			return k
+		}
+		if other != 0 {
+			*total = sum
+		}
+	}
+	return len(from)
 }
 
 func (s *exactSum) Result(a *vector.Arena, first, n int) (*vector.Vector, error) {
