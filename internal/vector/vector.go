@@ -124,6 +124,18 @@ func (v *Vector) Size() int64 {
 	return size
 }
 
+// Payload is Size without the spare room, for a vector that is flat at every level.
+func (v *Vector) Payload() int64 {
+	if v == nil {
+		return 0
+	}
+	bytes := int64(len(v.Data) + len(v.Bytes))
+	for _, child := range v.Children {
+		bytes += child.Payload()
+	}
+	return bytes
+}
+
 // Batch is the unit that operators pass on: columns of Len rows, of which only Rows count.
 // It is borrowed: whoever keeps values past the call copies them.
 type Batch struct {

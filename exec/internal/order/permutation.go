@@ -4,6 +4,7 @@ import (
 	"math/bits"
 	"slices"
 
+	"github.com/nestql/nestql/internal/radix"
 	"github.com/nestql/nestql/internal/vector"
 )
 
@@ -55,7 +56,7 @@ func Permute(a *vector.Arena, b vector.Batch, keys []Key, run Runner) (*Permutat
 		spare[i] = uint64(i)
 	}
 	s.load(spare, 0)
-	var counts [1 << maxDigitBits]int32
+	var counts radix.Counts
 	ends := s.firstPass(spare, words, &counts)
 	return p, run(len(ends), func(_, k int) error {
 		start := int32(0)
@@ -116,13 +117,13 @@ func (s *sorter) load(words []uint64, round int) {
 const parallelRows = 1 << 17
 
 // firstPass moves the words into buckets that can be sorted apart, and returns their ends.
-func (s *sorter) firstPass(words, into []uint64, counts *[1 << maxDigitBits]int32) (ends []int32) {
+func (s *sorter) firstPass(words, into []uint64, counts *radix.Counts) (ends []int32) {
 	if len(words) < parallelRows {
 		copy(into, words)
 		return []int32{int32(len(words))}
 	}
 	last := int32(0)
-	for _, end := range distribute(words, into, counts) {
+	for _, end := range radix.Distribute(words, into, counts) {
 		// Where the keys have few bits, a bucket may end within a tie, which must stay whole.
 		if end > last && (int(end) == len(into) || len(s.rounds) == 1 || (into[end]^into[end-1])>>s.rowBits != 0) {
 			ends, last = append(ends, end), end
@@ -132,7 +133,7 @@ func (s *sorter) firstPass(words, into []uint64, counts *[1 << maxDigitBits]int3
 }
 
 func (s *sorter) sort(words, spare []uint64, round int) {
-	radixSort(words, spare)
+	radix.Sort(words, spare)
 	if round+1 < len(s.rounds) {
 		eachTie(words, s.rowBits, func(start, end int) {
 			tied, rowMask := words[start:end], uint64(1)<<s.rowBits-1

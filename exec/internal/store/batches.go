@@ -33,14 +33,7 @@ func Cleared(all vector.Batch) vector.Batch {
 // Payload returns the bytes in use by vectors that are flat at every level.
 func Payload(cols ...*vector.Vector) (bytes int64) {
 	for _, v := range cols {
-		bytes += payload(v)
+		bytes += v.Payload()
 	}
 	return bytes
-}
-
-func payload(v *vector.Vector) int64 {
-	if v == nil {
-		return 0
-	}
-	return int64(len(v.Data)+len(v.Bytes)) + Payload(v.Children...)
 }

@@ -104,7 +104,7 @@ func (s *Store) Writer(w *pipe.Worker) pipe.Consumer {
 
 func (w *writer) stage(morsel int64, b vector.Batch) error {
 	env := w.store.env
-	full := w.staged.rows >= stagedRows || w.staged.measure(payload) > env.Memory.Limit()/int64(32*env.Threads)
+	full := w.staged.rows >= stagedRows || w.staged.measure((*vector.Vector).Payload) > env.Memory.Limit()/int64(32*env.Threads)
 	if full || morsel != w.morsel {
 		if err := w.flush(); err != nil {
 			return err

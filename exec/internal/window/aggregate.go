@@ -2,6 +2,7 @@ package window
 
 import (
 	"cmp"
+	"slices"
 
 	"github.com/nestql/nestql/internal/expr"
 	"github.com/nestql/nestql/internal/sqlerr"
@@ -28,13 +29,14 @@ func (s *sorted) aggregate(f *Function, carried expr.Accumulator) (*vector.Vecto
 	if f.Mask >= 0 {
 		g.picked = vector.TrueRows(w.Arena, s.column(f.Mask), g.picked)
 	}
-	if g.impl.OverFrames != nil && f.Mask < 0 && carried == nil {
-		w.Frames = s.frames(f)
-		return g.impl.OverFrames(w)
-	}
 	_, merges := g.impl.New().(expr.Merger)
 	merges = merges && !g.impl.Ordered
 	start, end := f.Frame.Start.Kind, f.Frame.End.Kind
+	// A frame that starts with its partition needs just one state, or one merge, for each run of rows.
+	if g.impl.OverFrames != nil && f.Mask < 0 && carried == nil && (start != expr.Unbounded || !merges) {
+		w.Frames = s.frames(f)
+		return g.impl.OverFrames(w)
+	}
 	switch {
 	case start == expr.Unbounded && end == expr.Unbounded:
 		return g.byRuns(w.Starts, false)
@@ -129,6 +131,10 @@ func (g *framed) directly() (*vector.Vector, error) {
 		return g.add(state, frames, vector.AllRows(len(rows)), vector.Batch{Cols: g.Args}.Gather(&g.scratch, rows).Cols)
 	}}
 	for i, frame := range g.Frames {
+		if len(g.picked) == g.Len {
+			pairs.addRun(int32(i), frame)
+			continue
+		}
 		for row := frame.Start; row < frame.End() && pairs.err == nil; row++ {
 			if isPicked.Get(int(row)) {
 				pairs.add(int32(i), row)
@@ -236,6 +242,22 @@ type pairBuffer struct {
 func (p *pairBuffer) add(first, second int32) {
 	if p.first, p.second = append(p.first, first), append(p.second, second); len(p.first) == blockRows {
 		p.err = p.finish()
+	}
+}
+
+// addRun pairs first with each number of a span.
+func (p *pairBuffer) addRun(first int32, seconds vector.Span) {
+	for next := seconds.Start; next < seconds.End() && p.err == nil; {
+		at := len(p.first)
+		n := min(int(seconds.End()-next), blockRows-at)
+		p.first, p.second = slices.Grow(p.first, n)[:at+n], slices.Grow(p.second, n)[:at+n]
+		firsts, run := p.first[at:], p.second[at:]
+		for k := range firsts {
+			firsts[k], run[k] = first, next+int32(k)
+		}
+		if next += int32(n); at+n == blockRows {
+			p.err = p.finish()
+		}
 	}
 }
 

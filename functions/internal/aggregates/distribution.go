@@ -8,6 +8,7 @@ import (
 	"github.com/nestql/nestql/internal/decimal"
 	"github.com/nestql/nestql/internal/fn"
 	"github.com/nestql/nestql/internal/kernel"
+	"github.com/nestql/nestql/internal/radix"
 	"github.com/nestql/nestql/internal/types"
 	"github.com/nestql/nestql/internal/vector"
 )
@@ -67,6 +68,19 @@ func orderedBits(x float64) int64 {
 }
 
 func fromOrderedBits(word int64) float64 { return math.Float64frombits(uint64(sortable(word))) }
+
+// sortBits sorts values that orderedBits gave.
+func sortBits(a *vector.Arena, values []int64) {
+	const sign = 1 << 63
+	words := vector.Uninit[uint64](a, len(values))
+	for i, x := range values {
+		words[i] = uint64(x) ^ sign
+	}
+	radix.Sort(words, vector.Uninit[uint64](a, len(values)))
+	for i, word := range words {
+		values[i] = int64(word ^ sign)
+	}
+}
 
 // lists is a growing list for each group. It gives an accumulator Grow and Size.
 type lists[T any] struct {

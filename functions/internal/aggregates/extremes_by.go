@@ -48,16 +48,25 @@ func (e *keyedExtreme) Grow(n int) {
 
 func (e *keyedExtreme) Size() int64 { return e.held.Size() + e.keys.Size() }
 
+func (e *keyedExtreme) Prefetch(groups []int32, rows vector.Rows) {
+	vector.Prefetch(e.slots, groups, rows)
+	if e.keys.values.Type.Layout() == types.LayoutInt64 {
+		vector.Prefetch(vector.Values[int64](e.keys.values), groups, rows)
+	}
+}
+
 func (e *keyedExtreme) Add(a *vector.Arena, groups []int32, rows vector.Rows, args []*vector.Vector) error {
 	keys := args[1].Flat(a)
 	rows = keys.Valid.Select(a, rows)
 	switch keys.Type.Layout() {
 	case types.LayoutInt32:
-		rows = contenders[int32](a, e, groups, rows, keys)
+		addByIntegers(a, e, groups, rows, args[0], vector.Values[int32](keys))
+		return nil
 	case types.LayoutInt64:
-		rows = contenders[int64](a, e, groups, rows, keys)
+		addByIntegers(a, e, groups, rows, args[0], vector.Values[int64](keys))
+		return nil
 	case types.LayoutFloat64:
-		rows = contenders[float64](a, e, groups, rows, keys)
+		rows = e.contenders(a, groups, rows, vector.Values[float64](keys))
 	}
 	c := e.keys.choose(a, len(rows))
 	for _, i := range rows {
@@ -67,9 +76,26 @@ func (e *keyedExtreme) Add(a *vector.Arena, groups []int32, rows vector.Rows, ar
 	return nil
 }
 
+// addByIntegers keeps the best keys up to date as it goes, so it needs no general comparison.
+func addByIntegers[T vector.Signed](a *vector.Arena, e *keyedExtreme, groups []int32, rows vector.Rows, values *vector.Vector, offered []T) {
+	c, best, valid := e.choose(a, len(rows)), vector.Values[T](e.keys.values), e.keys.values.Valid
+	for _, i := range rows {
+		group := groups[i]
+		first := valid != nil && !valid.Get(int(group))
+		if first {
+			valid.Set(int(group))
+		}
+		if first || e.sign > 0 && offered[i] >= best[group] || e.sign < 0 && offered[i] <= best[group] {
+			best[group] = offered[i]
+			c.take(group, i)
+		}
+	}
+	c.commit(a, values)
+}
+
 // contenders drops the rows that lose to what their group holds, without the general comparison.
-func contenders[T vector.Number](a *vector.Arena, e *keyedExtreme, groups []int32, rows vector.Rows, keys *vector.Vector) vector.Rows {
-	kept, offered, best := vector.Uninit[int32](a, len(rows))[:0], vector.Values[T](keys), vector.Values[T](e.keys.values)
+func (e *keyedExtreme) contenders(a *vector.Arena, groups []int32, rows vector.Rows, offered []float64) vector.Rows {
+	kept, best := vector.Uninit[int32](a, len(rows))[:0], vector.Values[float64](e.keys.values)
 	for _, i := range rows {
 		group := groups[i]
 		if loses := e.sign > 0 && offered[i] < best[group] || e.sign < 0 && offered[i] > best[group]; !loses || e.keys.values.IsNull(int(group)) {

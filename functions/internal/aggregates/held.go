@@ -9,9 +9,10 @@ import (
 // Size and Result.
 type held struct {
 	values *vector.Vector
-	// Replacing a text or an array leaves the old one behind, so values is copied once it has doubled.
-	size, sizeAfterCopy int64
-	slots               []int32 // for choose: zero but during a call
+	// Replacing a text or an array leaves the old one behind, so values is copied before it has doubled.
+	size, payloadAfterCopy int64
+	slots                  []int32 // for choose: zero but during a call
+	room                   []int32 // for texts: the bytes at each one's place, which a later one may overwrite
 }
 
 func newHeld(t *types.Type) held { return held{values: vector.Nulls(nil, t, 0)} }
@@ -20,10 +21,13 @@ func (h *held) Grow(n int) {
 	for i := h.values.Extend(n - h.values.Len); i < n; i++ {
 		h.values.SetNull(i)
 	}
-	h.slots = append(h.slots, make([]int32, n-len(h.slots))...)
+	h.slots, h.size = append(h.slots, make([]int32, n-len(h.slots))...), h.values.Size()
+	if h.values.Type.IsBytes() {
+		h.room = append(h.room, make([]int32, n-len(h.room))...)
+	}
 }
 
-func (h *held) Size() int64 { return h.size + int64(cap(h.slots)*4) }
+func (h *held) Size() int64 { return h.size + int64(cap(h.slots)+cap(h.room))*4 }
 
 func (h *held) Result(a *vector.Arena, first, n int) (*vector.Vector, error) {
 	return h.values.Slice(a, first, n), nil
@@ -37,11 +41,48 @@ func (h *held) set(a *vector.Arena, groups []int32, v *vector.Vector, rows []int
 	if v == h.values {
 		v, rows = v.Copy(a, a, rows), vector.AllRows(len(rows))
 	}
+	if h.room != nil && v != nil {
+		groups, rows = h.overwrite(a, groups, v.Flat(a), rows)
+	}
 	h.values.Set(a, groups, v, rows)
-	if h.size = h.values.Size(); h.size > 2*h.sizeAfterCopy+1<<20 {
+	h.measureRoom(groups)
+	if h.values.Type.Layout() >= types.LayoutBytes && h.values.Payload() > h.payloadAfterCopy/4*7+1<<20 {
 		h.values = h.values.Clone()
-		h.size = h.values.Size()
-		h.sizeAfterCopy = h.size
+		h.payloadAfterCopy = h.values.Payload()
+		h.measureRoom(vector.AllRows(len(h.room)))
+	}
+	h.size = h.values.Size()
+}
+
+// overwrite puts each text in its group's old place if it fits there, and returns the others.
+func (h *held) overwrite(a *vector.Arena, groups []int32, v *vector.Vector, rows []int32) (_, _ []int32) {
+	otherGroups, otherRows := vector.Uninit[int32](a, len(rows))[:0], vector.Uninit[int32](a, len(rows))[:0]
+	spans, from, starts := h.values.Spans(), v.Spans(), vector.Uninit[int32](a, len(rows))
+	vector.Prefetch(h.room, groups, vector.AllRows(len(groups)))
+	for k, group := range groups {
+		starts[k] = spans[group].Start
+	}
+	vector.Prefetch(h.values.Bytes, starts, vector.AllRows(len(rows)))
+	for k, group := range groups {
+		if text, room := from[rows[k]], h.room[group]; room > 0 && text.Len <= room && !v.IsNull(int(rows[k])) {
+			spans[group].Len = int32(copy(h.values.Bytes[starts[k]:], v.Bytes[text.Start:text.End()]))
+		} else {
+			otherGroups, otherRows = append(otherGroups, group), append(otherRows, rows[k])
+		}
+	}
+	return otherGroups, otherRows
+}
+
+// measureRoom follows a move of some groups' texts. NULL has no room, so it is never overwritten.
+func (h *held) measureRoom(groups []int32) {
+	if h.room == nil {
+		return
+	}
+	spans := h.values.Spans()
+	for _, group := range groups {
+		if h.room[group] = spans[group].Len; h.values.IsNull(int(group)) {
+			h.room[group] = 0
+		}
 	}
 }
 

@@ -2,7 +2,6 @@ package aggregates
 
 import (
 	"math"
-	"slices"
 
 	"github.com/nestql/nestql/internal/expr"
 	"github.com/nestql/nestql/internal/fn"
@@ -74,7 +73,7 @@ func (q *quantileSketch) Add(a *vector.Arena, groups []int32, rows vector.Rows, 
 
 // summarize returns a copy of a group's summary with more values in it, and how many it then stands for.
 func (q *quantileSketch) summarize(a *vector.Arena, group int32, values []int64) (merged []sample, count int64) {
-	slices.Sort(values)
+	sortBits(a, values)
 	old := q.summaries.of[group]
 	for _, s := range old {
 		count += s.gap

@@ -72,12 +72,14 @@ func (s summing) bind(b *fn.Binding) (expr.Expr, error) {
 		s.result = types.BigInt
 	}
 	b.Result = s.result
-	return b.Aggregate(expr.AggregateImpl{New: func() expr.Accumulator {
-		if s.result == types.Double {
-			return &floatSum{mean: s.mean}
-		}
-		return &exactSum{summing: s}
-	}}), nil
+	if s.result == types.Double {
+		return b.Aggregate(expr.AggregateImpl{New: func() expr.Accumulator { return &floatSum{mean: s.mean} }}), nil
+	}
+	impl := expr.AggregateImpl{New: func() expr.Accumulator { return &exactSum{summing: s} }}
+	if s.input.Layout() <= types.LayoutInt64 {
+		impl.OverFrames = s.overFrames
+	}
+	return b.Aggregate(impl), nil
 }
 
 type floatSum struct {
