@@ -48,6 +48,9 @@ func (b *builder) join(n *plan.Join, needed expr.ColumnSet) relation {
 	if n.Build == plan.LeftSide && n.Kind != plan.Mark && n.Kind != plan.Single {
 		probe, build = build, probe
 	}
+	if len(n.Tests) == 0 && spec.Residual != nil {
+		spec.Range = rangeOf(spec.Residual, expr.SetOf(build.node.Output()), expr.SetOf(probe.node.Output()))
+	}
 	spec.Probe = b.joinSide(n, probe, spec, needed, reads, 0)
 	spec.Build = b.joinSide(n, build, spec, needed, reads, len(probe.exprs))
 	r := relation{b.passingKeys(spec, probe, join.Stream(b.env(n), spec)), slices.Concat(probe.columns, build.columns)}

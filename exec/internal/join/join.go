@@ -41,6 +41,7 @@ type Spec struct {
 	Residual expr.Expr
 	Layout   eval.Layout
 	Reads    []int
+	Range    *Range // optional, and never with Unknown
 
 	// Unknown, if set, tells which unmatched probe rows are marked NULL, as under IN.
 	Unknown *Unknown
@@ -72,7 +73,7 @@ func Stream(env *pipe.Env, spec *Spec) pipe.Stream {
 		if part.Rows == 0 && (spec.Probe.Keep == None || spec.Probe.Keep == Matched) {
 			return nil
 		}
-		j, working := &joiner{Spec: spec, env: env}, part.Bytes+int64(part.Rows)*32
+		j, working := &joiner{Spec: spec, env: env}, part.Bytes+int64(part.Rows)*spec.indexBytes()
 		if rows.Spilled() || part.Bytes > vector.MaxLen || !account.TryReserve(working, 0.8) {
 			return j.pastMemory(p, next, rows)
 		}
@@ -102,3 +103,11 @@ type joiner struct {
 }
 
 func (s *Spec) keys() int { return len(s.NullSafe) }
+
+// indexBytes is about how much a table takes for each row, beside the row.
+func (s *Spec) indexBytes() int64 {
+	if s.Range != nil {
+		return 96
+	}
+	return 32
+}

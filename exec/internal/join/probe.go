@@ -22,6 +22,7 @@ type prober struct {
 	batchRows          int
 	arena, pairArena   *vector.Arena
 	main, every, nulls *finder
+	bounds             bounds
 }
 
 // finder is a worker's view of a lookup, with the condition that its pairs must meet.
@@ -42,6 +43,9 @@ func (j *joiner) newProber(t *table, w *pipe.Worker, next pipe.Consumer) *prober
 	p := &prober{table: t, worker: w, next: next, batchRows: j.env.BatchRows, arena: j.env.Arena(), pairArena: j.env.Arena()}
 	if p.main = newFinder(t.lookup, j.Residual); j.Unknown != nil {
 		p.every, p.nulls = newFinder(t.everyRow, j.Unknown.Residual), newFinder(t.nullRows, j.Unknown.Residual)
+	}
+	if t.ranges != nil {
+		p.bounds = newBounds(j.Range.Low.Probe, j.Range.High.Probe, j.Layout)
 	}
 	return p
 }
@@ -124,6 +128,9 @@ func (p *prober) eachPair(f *finder, b vector.Batch, ids []int32, found vector.R
 	for k, i := range found {
 		start := f.starts[ids[i]]
 		spans[k] = vector.Span{Start: start, Len: f.starts[ids[i]+1] - start}
+	}
+	if f.ranges != nil {
+		f.ranges.narrow(p.arena, p.bounds, b.WithRows(found), spans)
 	}
 	for k, i := range found {
 		candidates := f.sorted[spans[k].Start:spans[k].End()]

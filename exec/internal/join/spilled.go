@@ -102,7 +102,7 @@ func (j *joiner) joinByBlocks(w *pipe.Worker, build, probe store.Part, emit pipe
 	b := &blockJoin{j, w, probe, emit, vector.NewBitmap(nil, probe.Rows, false), vector.NewBitmap(nil, probe.Rows, false)}
 	block, scratch := store.Empty(nil, j.Build.Types), j.env.Arena()
 	err := build.Each(func(rows vector.Batch) error {
-		if store.Payload(block.Cols...)+int64(block.Len)*32 > store.Allowance(j.env) {
+		if store.Payload(block.Cols...)+int64(block.Len)*j.indexBytes() > store.Allowance(j.env) {
 			if err := b.join(block, false); err != nil {
 				return err
 			}

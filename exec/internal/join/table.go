@@ -28,6 +28,7 @@ type lookup struct {
 	numbered bool    // and each key has the number of its row
 	// The key numbered id has the rows sorted[starts[id]:starts[id+1]].
 	sorted, starts []int32
+	ranges         *rangeIndex // optional
 }
 
 func (j *joiner) newTable(rows vector.Batch) *table {
@@ -36,6 +37,9 @@ func (j *joiner) newTable(rows vector.Batch) *table {
 		col.ID = vector.NewID()
 	}
 	t.lookup = t.newLookup(j.keys(), rows.Rows, j.Pairs || j.Residual != nil)
+	if j.Range != nil {
+		t.indexRanges(j.env.Arena())
+	}
 	if j.Build.Keep != None {
 		t.matched = make([]atomic.Uint32, rows.Len/32+1)
 	}

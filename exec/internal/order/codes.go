@@ -59,6 +59,23 @@ func orderedWords(a *vector.Arena, v *vector.Vector) []int64 {
 	return words
 }
 
+// HasRoughWords reports whether RoughWords serves a type.
+func HasRoughWords(t *types.Type) bool { return t.Layout() <= types.LayoutInt128 || t.IsFloating() }
+
+// RoughWords returns words that sort as a flat vector does, except that long decimals past a word's range tie at its ends.
+func RoughWords(a *vector.Arena, v *vector.Vector) []int64 {
+	if v.Type.Layout() != types.LayoutInt128 {
+		return orderedWords(a, v)
+	}
+	words := vector.Uninit[int64](a, v.Len)
+	for i, x := range vector.Values[decimal.Int128](v) {
+		if words[i] = x.Int64(); !x.IsInt64() {
+			words[i] = math.MaxInt64 ^ x.Hi>>63
+		}
+	}
+	return words
+}
+
 // narrow measures words from the first in the key's direction, and gives NULL a number at one end.
 func narrow(words []int64, valid vector.Bitmap, key Key) []code {
 	low, high := bounds(words, valid)

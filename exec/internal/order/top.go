@@ -2,12 +2,10 @@ package order
 
 import (
 	"errors"
-	"math"
 	"slices"
 
 	"github.com/nestql/nestql/exec/internal/pipe"
 	"github.com/nestql/nestql/exec/internal/store"
-	"github.com/nestql/nestql/internal/decimal"
 	"github.com/nestql/nestql/internal/memory"
 	"github.com/nestql/nestql/internal/types"
 	"github.com/nestql/nestql/internal/vector"
@@ -172,10 +170,10 @@ func (t *best) contenders(b vector.Batch) vector.Rows {
 func (t *best) notClearlyWorse(b vector.Batch) vector.Rows {
 	a, key := t.arena, t.Keys[0]
 	v, bound := b.Cols[key.Column], t.rows.Cols[key.Column].Slice(a, t.n-1, 1)
-	if layout := v.Type.Layout(); bound.IsNull(0) || layout > types.LayoutInt64 && layout != types.LayoutInt128 && !v.Type.IsFloating() {
+	if bound.IsNull(0) || !HasRoughWords(v.Type) {
 		return b.Rows
 	}
-	words, limit, flip := roughWords(a, v.Flat(a)), roughWords(a, bound)[0], int64(0)
+	words, limit, flip := RoughWords(a, v.Flat(a)), RoughWords(a, bound)[0], int64(0)
 	if key.Descending {
 		flip = -1
 	}
@@ -186,18 +184,4 @@ func (t *best) notClearlyWorse(b vector.Batch) vector.Rows {
 		}
 	}
 	return kept[:n]
-}
-
-// roughWords is orderedWords for long decimals too. Those past a word's range tie at its ends.
-func roughWords(a *vector.Arena, v *vector.Vector) []int64 {
-	if v.Type.Layout() != types.LayoutInt128 {
-		return orderedWords(a, v)
-	}
-	words := vector.Uninit[int64](a, v.Len)
-	for i, x := range vector.Values[decimal.Int128](v) {
-		if words[i] = x.Int64(); !x.IsInt64() {
-			words[i] = math.MaxInt64 ^ x.Hi>>63
-		}
-	}
-	return words
 }
