@@ -15,11 +15,34 @@ func selectTrue(n node, in *input, rows vector.Rows) (_ vector.Rows, err error) 
 		}
 		return rows, err
 	}
+	if or, ok := n.(*logic); ok && 4*len(rows) >= in.len {
+		return or.selectAny(in, rows)
+	}
 	v, err := n.eval(in, rows)
 	if err != nil {
 		return nil, err
 	}
 	return vector.TrueRows(in.arena, v, rows), nil
+}
+
+// selectAny is selectTrue for an OR over many of a batch's rows. It need not tell NULL from false, so it works on bits.
+func (l *logic) selectAny(in *input, rows vector.Rows) (vector.Rows, error) {
+	a, open := in.arena, rows
+	chosen := vector.NewBitmap(a, in.len, false)
+	for k := 0; k < len(l.terms) && len(open) > 0; k++ {
+		v, err := l.terms[k].eval(in, open)
+		if err != nil {
+			return nil, err
+		}
+		truth := vector.TrueBits(a, v.Flat(a))
+		for w := range chosen {
+			chosen[w] |= truth[w]
+		}
+		if k < len(l.terms)-1 {
+			open = chosen.Reject(a, open)
+		}
+	}
+	return chosen.Select(a, rows), nil
 }
 
 type logic struct {

@@ -53,6 +53,10 @@ func (n *nothing) Add(a *vector.Arena, cols []*vector.Vector, rows vector.Rows, 
 }
 
 func (n *nothing) Find(_ *vector.Arena, _ []*vector.Vector, rows vector.Rows, ids []int32) {
+	if n.seen == 1 && len(rows) == len(ids) {
+		clear(ids)
+		return
+	}
 	for _, i := range rows {
 		ids[i] = int32(n.seen - 1)
 	}

@@ -43,11 +43,7 @@ func Without(a *Arena, rows, drop Rows) Rows {
 // TrueRows returns those of rows in which the boolean vector v is true, and so not NULL.
 func TrueRows(a *Arena, v *Vector, rows Rows) Rows {
 	if accelerated && len(rows) >= 64 && 4*len(rows) >= v.Len && v.Entries().Len <= 4*len(rows) {
-		truth := bitsOf(a, Values[uint8](v.Entries()))
-		if v.Dict != nil {
-			truth = truth.Gather(a, v.Codes)
-		}
-		return truth.And(a, v.Valid, v.Len).Select(a, rows)
+		return TrueBits(a, v).Select(a, rows)
 	}
 	kept, n := Uninit[int32](a, len(rows)), 0
 	if v.Dict != nil {
@@ -64,6 +60,15 @@ func TrueRows(a *Arena, v *Vector, rows Rows) Rows {
 		}
 	}
 	return v.Valid.keep(kept[:n], kept)
+}
+
+// TrueBits returns a bit for each row of a boolean vector, which is set where it is true.
+func TrueBits(a *Arena, v *Vector) Bitmap {
+	truth := bitsOf(a, Values[uint8](v.Entries()))
+	if v.Dict != nil {
+		truth = truth.Gather(a, v.Codes)
+	}
+	return truth.And(a, v.Valid, v.Len)
 }
 
 // bitsOf returns the lowest bit of each byte, in at least the four words that the fast loops want.

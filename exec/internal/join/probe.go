@@ -135,9 +135,11 @@ func (p *prober) eachPair(f *finder, b vector.Batch, ids []int32, found vector.R
 	for k, i := range found {
 		candidates := f.sorted[spans[k].Start:spans[k].End()]
 		for len(candidates) > 0 && (all || !hasMatch.Get(int(i))) {
-			n := min(len(candidates), cap(probe)-len(probe))
-			for _, row := range candidates[:n] {
-				probe, build = append(probe, i), append(build, row)
+			at, n := len(probe), min(len(candidates), cap(probe)-len(probe))
+			probe, build = probe[:at+n], build[:at+n]
+			probeRun, buildRun := probe[at:], build[at:]
+			for k, row := range candidates[:n] {
+				probeRun[k], buildRun[k] = i, row
 			}
 			if candidates = candidates[n:]; len(probe) == cap(probe) {
 				if err := p.testPairs(f, b, probe, build, hasMatch); err != nil {
@@ -161,13 +163,8 @@ func (p *prober) testPairs(f *finder, b vector.Batch, probe, build []int32, hasM
 			return err
 		}
 	}
-	for _, k := range rows {
-		if p.Single && hasMatch.Get(int(probe[k])) {
-			return errSecondMatch()
-		}
-		if hasMatch.Set(int(probe[k])); p.matched != nil && p.Residual != nil {
-			p.mark(build[k])
-		}
+	if err := p.noteMatches(rows, probe, build, hasMatch); err != nil {
+		return err
 	}
 	if !p.Pairs || len(rows) == 0 {
 		return nil
@@ -180,6 +177,25 @@ func (p *prober) testPairs(f *finder, b vector.Batch, probe, build []int32, hasM
 		cols = append(cols, p.column(a, c, build))
 	}
 	return p.next(vector.Batch{Cols: cols, Len: len(probe), Rows: rows})
+}
+
+// noteMatches records which rows of each side are in the given pairs, where anything depends on it.
+func (p *prober) noteMatches(pairs vector.Rows, probe, build []int32, hasMatch vector.Bitmap) error {
+	if p.matched != nil && p.Residual != nil {
+		for _, k := range pairs {
+			p.mark(build[k])
+		}
+	}
+	if p.Probe.Keep == None && !p.Single {
+		return nil
+	}
+	for _, k := range pairs {
+		if p.Single && hasMatch.Get(int(probe[k])) {
+			return errSecondMatch()
+		}
+		hasMatch.Set(int(probe[k]))
+	}
+	return nil
 }
 
 // pairs returns the columns that a residual reads.

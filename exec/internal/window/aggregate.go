@@ -32,8 +32,9 @@ func (s *sorted) aggregate(f *Function, carried expr.Accumulator) (*vector.Vecto
 	_, merges := g.impl.New().(expr.Merger)
 	merges = merges && !g.impl.Ordered
 	start, end := f.Frame.Start.Kind, f.Frame.End.Kind
-	// A frame that starts with its partition needs just one state, or one merge, for each run of rows.
-	if g.impl.OverFrames != nil && f.Mask < 0 && carried == nil && (start != expr.Unbounded || !merges) {
+	// A state for each partition, or a merge for each run of rows, is cheaper still.
+	cheap := start == expr.Unbounded && (merges || end == expr.Unbounded && !g.impl.Ordered)
+	if g.impl.OverFrames != nil && f.Mask < 0 && carried == nil && !cheap {
 		w.Frames = s.frames(f)
 		return g.impl.OverFrames(w)
 	}

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"math"
 
+	"github.com/nestql/nestql/internal/decimal"
 	"github.com/nestql/nestql/internal/expr"
 	"github.com/nestql/nestql/internal/fn"
 	"github.com/nestql/nestql/internal/types"
@@ -37,6 +38,8 @@ func extreme(sign int) fn.Overload {
 				return &integerExtreme[int32]{t: t, flip: int32(min(sign, 0))}
 			case types.LayoutInt64:
 				return &integerExtreme[int64]{t: t, flip: int64(min(sign, 0))}
+			case types.LayoutInt128:
+				return &longExtreme{t: t, flip: int64(min(sign, 0))}
 			case types.LayoutFloat64:
 				return &doubleExtreme{integerExtreme[int64]{t: t, flip: int64(min(sign, 0))}}
 			}
@@ -124,6 +127,45 @@ func (e *doubleExtreme) Add(a *vector.Arena, groups []int32, rows vector.Rows, a
 
 func (e *doubleExtreme) Result(a *vector.Arena, first, n int) (*vector.Vector, error) {
 	return results(a, e.t, e.of[first:first+n], func(s *greatest[int64]) (int64, bool) { return sortable(s.value ^ e.flip), s.seen }), nil
+}
+
+// longExtreme is integerExtreme for long decimals.
+type longExtreme struct {
+	states[greatest[decimal.Int128]]
+	t    *types.Type
+	flip int64
+}
+
+func (e *longExtreme) flipped(x decimal.Int128) decimal.Int128 {
+	return decimal.Int128{Hi: x.Hi ^ e.flip, Lo: x.Lo ^ uint64(e.flip)}
+}
+
+func (e *longExtreme) offer(group int32, x decimal.Int128) {
+	if state := &e.of[group]; !state.seen || state.value.Less(x) {
+		state.value, state.seen = x, true
+	}
+}
+
+func (e *longExtreme) Add(a *vector.Arena, groups []int32, rows vector.Rows, args []*vector.Vector) error {
+	values, rows := present[decimal.Int128](a, args[0], rows)
+	for _, i := range rows {
+		e.offer(groups[i], e.flipped(values[i]))
+	}
+	return nil
+}
+
+func (e *longExtreme) Merge(_ *vector.Arena, into []int32, other expr.Merger, from []int32) error {
+	states := other.(*longExtreme).of
+	for k, group := range from {
+		if states[group].seen {
+			e.offer(into[k], states[group].value)
+		}
+	}
+	return nil
+}
+
+func (e *longExtreme) Result(a *vector.Arena, first, n int) (*vector.Vector, error) {
+	return results(a, e.t, e.of[first:first+n], func(s *greatest[decimal.Int128]) (decimal.Int128, bool) { return e.flipped(s.value), s.seen }), nil
 }
 
 // anyExtreme serves every type that has an order.

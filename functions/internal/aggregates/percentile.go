@@ -91,13 +91,11 @@ func (r ranking) bind(b *fn.Binding) (_ expr.Expr, err error) {
 	if frequency := b.Constant(2); !frequency.IsNull(0) && frequency.Int(0) == 1 {
 		b.Args = b.Args[:2]
 	}
-	weighted := len(b.Args) == 3
-	call := b.Aggregate(expr.AggregateImpl{New: func() expr.Accumulator {
-		if weighted {
-			return &weightedPercentiles{ranking: r}
-		}
-		return &percentiles{ranking: r}
-	}})
+	impl := expr.AggregateImpl{New: func() expr.Accumulator { return &percentiles{ranking: r} }, OverFrames: r.overFrames}
+	if len(b.Args) == 3 {
+		impl = expr.AggregateImpl{New: func() expr.Accumulator { return &weightedPercentiles{ranking: r} }}
+	}
+	call := b.Aggregate(impl)
 	if r.descending {
 		call.Variant += " descending"
 	}

@@ -116,6 +116,14 @@ func addWhileNarrow[T vector.Signed](totals []narrowTotal, groups []int32, rows 
 
 func addLongDecimals(s *exactSum, a *vector.Arena, groups []int32, rows vector.Rows, v *vector.Vector) {
 	values, rows := present[decimal.Int128](a, v, rows)
+	if len(s.of) == 1 && len(rows) > 0 {
+		total := s.widened()[0]
+		for _, i := range rows {
+			total.add(values[i])
+		}
+		s.wide.of[0] = total
+		return
+	}
 	if rows = addDecimalsWhileNarrow(s.of, groups, rows, values); len(rows) > 0 {
 		wide := s.widened()
 		for _, i := range rows {
