@@ -24,6 +24,12 @@ type Encoder interface {
 	Close() error
 }
 
+// Parallel is an Encoder that can use the threads that other writers do not.
+type Parallel interface {
+	// UseThreads says how many the next Write may use.
+	UseThreads(n int)
+}
+
 // Folder is where files are made. It is safe for concurrent use.
 type Folder interface {
 	// Create makes a file, and the folders above it, at a path with forward slashes. Closing it makes it durable.

@@ -46,6 +46,7 @@ type Files struct {
 	Spec
 	id      string
 	count   atomic.Int64
+	writers atomic.Int64
 	account *memory.Account
 
 	mutex sync.Mutex
@@ -63,6 +64,7 @@ func (f *Files) NewWriter() job.Writer {
 	for i, field := range f.Partitions {
 		ts[i] = field.Type
 	}
+	f.writers.Add(1)
 	return &writer{Files: f, index: keys.New(ts), arena: &vector.Arena{Limit: f.Memory.Limit()}}
 }
 

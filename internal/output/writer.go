@@ -97,6 +97,9 @@ func (w *writer) encode(p *partition, b vector.Batch) (err error) {
 		if w.MaxRows > 0 {
 			n = min(n, w.MaxRows-p.file.Rows)
 		}
+		if encoder, ok := p.file.Encoder.(Parallel); ok {
+			encoder.UseThreads(w.Threads / int(w.writers.Load()))
+		}
 		err = p.file.Encoder.Write(b.WithRows(rows[:n]))
 		if rows, p.file.Rows = rows[n:], p.file.Rows+n; err == nil && p.file.Rows == w.MaxRows {
 			err = w.closeFile(p)

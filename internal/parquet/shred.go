@@ -1,6 +1,8 @@
 package parquet
 
 import (
+	"cmp"
+
 	"github.com/nestql/nestql/internal/parquet/chunk"
 	"github.com/nestql/nestql/internal/parquet/layout"
 	"github.com/nestql/nestql/internal/parquet/packed"
@@ -21,12 +23,20 @@ type entries struct {
 type shredder struct {
 	*chunk.Scratch
 	builders []*chunk.Builder
+	threads  int
 	rows     int
+	crew     *crew // nil to encode the leaves on this thread
 }
 
-func (s *shredder) shredRows(root *layout.Node, schema *types.Type, cols []*vector.Vector, rows []int32) error {
+// leastShared is how many rows are worth waking other threads for.
+const leastShared = 512
+
+func (s *shredder) shredRows(root *layout.Node, schema *types.Type, cols []*vector.Vector, rows []int32) (err error) {
 	s.Arena.Reset()
-	s.rows = len(rows)
+	if s.rows, s.crew = len(rows), nil; s.threads > 1 && len(s.builders) > 1 && len(rows) >= leastShared {
+		s.crew = newCrew(s.threads, len(s.builders))
+		defer func() { err = cmp.Or(err, s.crew.finish()) }()
+	}
 	e := entries{definitions: vector.Uninit[byte](&s.Arena, len(rows)), positions: vector.AllRows(len(rows)), rows: rows}
 	packed.Fill(e.definitions, chunk.Reached)
 	return s.shredFields(root, schema, cols, e, 0)
@@ -53,7 +63,7 @@ func (s *shredder) shredFields(n *layout.Node, t *types.Type, fields []*vector.V
 // shred takes a vector with no NULL among the entries' rows. It may be nil if there are none.
 func (s *shredder) shred(n *layout.Node, t *types.Type, v *vector.Vector, e entries) (err error) {
 	if n.IsLeaf {
-		return s.builders[n.Leaf].Add(s.Scratch, s.rows, e.repetitions, e.definitions, v, e.rows)
+		return s.addToLeaf(s.builders[n.Leaf], v, e)
 	}
 	if len(e.rows) == 0 {
 		v = vector.New(&s.Arena, t, 0)
@@ -68,6 +78,17 @@ func (s *shredder) shred(n *layout.Node, t *types.Type, v *vector.Vector, e entr
 		return s.shredFields(n, t, v.Children, s.elements(e, v.Spans(), n), n.Defined+1)
 	}
 	return s.shredFields(n, t, v.Children, e, n.Defined)
+}
+
+func (s *shredder) addToLeaf(builder *chunk.Builder, v *vector.Vector, e entries) error {
+	if s.crew == nil {
+		return builder.Add(s.Scratch, s.rows, e.repetitions, e.definitions, v, e.rows)
+	}
+	rows, repetitions, definitions, from := s.rows, e.repetitions, e.definitions, e.rows
+	s.crew.tasks <- func(scratch *chunk.Scratch) error {
+		return builder.Add(scratch, rows, repetitions, definitions, v, from)
+	}
+	return nil
 }
 
 // withoutNulls ends the entries that are NULL in v, at the given level.

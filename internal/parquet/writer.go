@@ -71,6 +71,7 @@ type Writer struct {
 	file     *fileSchema
 	root     *layout.Node
 	builders []*chunk.Builder
+	threads  int
 
 	size    int64 // written so far
 	pending int   // rows of the row group that is being filled
@@ -103,10 +104,13 @@ func NewWriter(out io.Writer, schema *types.Type, options WriterOptions) (*Write
 	return w, nil
 }
 
+// UseThreads implements output.Parallel.
+func (w *Writer) UseThreads(n int) { w.threads = n }
+
 // Write adds the selected rows of a batch, which it borrows. They are written in the order of b.Rows.
 func (w *Writer) Write(b vector.Batch) error {
 	const stride = 2048 // rows between looks at the size of a page
-	s := shredder{Scratch: scratches.Get().(*chunk.Scratch), builders: w.builders}
+	s := shredder{Scratch: scratches.Get().(*chunk.Scratch), builders: w.builders, threads: w.threads}
 	defer scratches.Put(s.Scratch)
 	for rows := b.Rows; len(rows) > 0; {
 		n := min(len(rows), stride, w.options.PageRows, w.options.RowGroupRows-w.pending)
