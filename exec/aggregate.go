@@ -25,7 +25,7 @@ func (b *builder) aggregate(n *plan.Aggregate, needed expr.ColumnSet) relation {
 		a := item.Expr.(*expr.Aggregate)
 		spec.Aggregates = append(spec.Aggregates, group.Aggregate{Impl: a.Impl, Args: in.ofAll(guardedArgs(a)), Mask: in.of(a.Filter), Distinct: a.Distinct})
 	}
-	spec.Types = typesOf(in.exprs)
+	spec.Types, spec.Progress = typesOf(in.exprs), b.progressOf(n.Input)
 	columns := plan.ColumnsOf(slices.Concat(n.Keys, items))
 	if expand != nil && spec.Mergeable() && !spec.HasDistinct() {
 		if keys, arguments, ok := groupingSets(expand, in.exprs, spec.Keys); ok {
@@ -33,6 +33,22 @@ func (b *builder) aggregate(n *plan.Aggregate, needed expr.ColumnSet) relation {
 		}
 	}
 	return relation{group.Stream(b.env(n), spec, b.project(n.Input, n, in.exprs)), columns}
+}
+
+// progressOf returns how far the scan has got whose rows stream through n, or nil if there is none.
+func (b *builder) progressOf(n plan.Node) func() float64 {
+	switch n := n.(type) {
+	case *plan.Project:
+		return b.progressOf(n.Input)
+	case *plan.Filter:
+		return b.progressOf(n.Input)
+	case *plan.Generate:
+		return b.progressOf(n.Input)
+	case *plan.Scan:
+		progress := &b.env(n).Metrics.Scan.Progress
+		return func() float64 { return float64(progress.Read.Load()) / float64(max(progress.Total.Load(), 1)) }
+	}
+	return nil
 }
 
 // guardedArgs returns an aggregate's arguments such that a row which its FILTER drops cannot fail.

@@ -24,7 +24,7 @@ func withDistinct(env *pipe.Env, spec *Spec, in pipe.Stream) pipe.Stream {
 		g, sets := newGrouper(env, final), make([]*grouper, len(feeds)-1)
 		defer g.close()
 		for k, f := range feeds[1:] {
-			sets[k] = newGrouper(env, &Spec{Types: pick(spec.Types, f.columns), Keys: len(f.columns)})
+			sets[k] = newGrouper(env, &Spec{Types: pick(spec.Types, f.columns), Keys: len(f.columns), Progress: spec.Progress})
 			defer sets[k].close()
 		}
 		// One pipeline serves all the inputs, so that their morsels stay in order.

@@ -15,6 +15,8 @@ type Spec struct {
 	Types      []*types.Type
 	Keys       int
 	Aggregates []Aggregate
+	// Progress, if set, estimates the share of the input that has come, from 0 to 1.
+	Progress func() float64
 }
 
 // Aggregate is one aggregate function, with the positions of its inputs.

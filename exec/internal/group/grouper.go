@@ -57,8 +57,9 @@ func (g *grouper) consumer(w *pipe.Worker) pipe.Consumer {
 	}
 	t, full, reserved, rows := g.spec.newTable(g.env.Arena()), false, int64(0), 0
 	g.tables[w.Index] = t
+	seen, skipUntil := 0, 0
 	add := func(b vector.Batch) error {
-		if full {
+		if seen += len(b.Rows); full || seen <= skipUntil {
 			return putAside()(b)
 		}
 		if err := t.add(b); err != nil || g.spec.Keys == 0 {
@@ -71,6 +72,7 @@ func (g *grouper) consumer(w *pipe.Worker) pipe.Consumer {
 		}
 		rows += len(b.Rows)
 		full = g.env.ForceSpill || t.index.Len() > g.maxLocalGroups(t.index.Len(), rows)
+		skipUntil = seen + g.spec.rowsToPutAside(t, reserved, rows, seen)
 		return nil
 	}
 	if g.spec.Keys > 0 && slices.ContainsFunc(g.spec.Types[g.spec.Keys:], func(t *types.Type) bool { return t.IsBytes() || t.IsNested() }) {
