@@ -45,8 +45,7 @@ func (b *builder) progressOf(n plan.Node) func() float64 {
 	case *plan.Generate:
 		return b.progressOf(n.Input)
 	case *plan.Scan:
-		progress := &b.env(n).Metrics.Scan.Progress
-		return func() float64 { return float64(progress.Read.Load()) / float64(max(progress.Total.Load(), 1)) }
+		return b.env(n).Metrics.Scan.Progress.Fraction
 	}
 	return nil
 }

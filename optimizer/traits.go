@@ -45,7 +45,7 @@ func kernelCost(call *expr.Call) int {
 	case expr.Subscript, expr.ArrayField, expr.In, "get", "element_at", "try_element_at":
 		return lookupCost
 	}
-	isWide := func(e expr.Expr) bool { return e.Type().IsBytes() || e.Type().IsNested() }
+	isWide := func(e expr.Expr) bool { return e.Type().VariesInSize() }
 	switch {
 	case call.Impl.Merge != nil || call.Impl.Narrow != nil || strings.Contains(call.Name, "json"):
 		return parseCost

@@ -168,7 +168,7 @@ func (c *coalesce) eval(in *input, rows vector.Rows) (*vector.Vector, error) {
 			return nil, err
 		}
 		missing := v.Valid.Reject(in.arena, rows)
-		if k == 0 && len(missing) > 0 && !c.t.IsNested() && !c.t.IsBytes() {
+		if k == 0 && len(missing) > 0 && !c.t.VariesInSize() {
 			// Copying fixed-width values in bulk is cheaper than picking out those that are there.
 			m.out = vector.New(in.arena, c.t, in.len)
 			copy(m.out.Data, v.Flat(in.arena).Data)

@@ -19,6 +19,15 @@ type Counters struct {
 // Share is how much of something was read.
 type Share struct{ Read, Total atomic.Int64 }
 
+// Fraction returns the share from 0 to 1, or 0 while there is no total.
+func (s *Share) Fraction() float64 {
+	total := s.Total.Load()
+	if total <= 0 {
+		return 0
+	}
+	return min(1, float64(s.Read.Load())/float64(total))
+}
+
 // RuledOut counts parts that were skipped, under a reason such as "row groups by dictionary".
 func (c *Counters) RuledOut(reason string, parts int64) {
 	c.mutex.Lock()

@@ -23,6 +23,9 @@ func (t *Type) IsANSIInterval() bool { return t.Kind == KindYearMonth || t.Kind 
 // IsNested reports whether t is an array, map or struct.
 func (t *Type) IsNested() bool { return t.Kind >= KindArray }
 
+// VariesInSize reports whether a value of t may take more than its Width: it is text, or has parts.
+func (t *Type) VariesInSize() bool { return t.IsBytes() || t.IsNested() }
+
 // IsList reports whether t is an array or a map, whose values are runs of child rows.
 func (t *Type) IsList() bool { return t.Kind == KindArray || t.Kind == KindMap }
 

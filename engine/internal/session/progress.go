@@ -12,9 +12,7 @@ func (s *Session) Progress() (share float64, known bool) {
 		plan.Any(root.(plan.Node), func(n plan.Node) bool {
 			if _, ok := n.(*plan.Scan); ok {
 				progress := &profile.(*plan.Profile).Of(n).Scan.Progress
-				if total := progress.Total.Load(); total > 0 {
-					share, known = share+min(1, float64(progress.Read.Load())/float64(total)), true
-				}
+				share, known = share+progress.Fraction(), known || progress.Total.Load() > 0
 				scans++
 			}
 			return false

@@ -75,7 +75,7 @@ func (g *grouper) consumer(w *pipe.Worker) pipe.Consumer {
 		skipUntil = seen + g.spec.rowsToPutAside(t, reserved, rows, seen)
 		return nil
 	}
-	if g.spec.Keys > 0 && slices.ContainsFunc(g.spec.Types[g.spec.Keys:], func(t *types.Type) bool { return t.IsBytes() || t.IsNested() }) {
+	if g.spec.Keys > 0 && slices.ContainsFunc(g.spec.Types[g.spec.Keys:], (*types.Type).VariesInSize) {
 		return g.env.Bounded(add) // each row may start a group that copies a large value
 	}
 	return add

@@ -11,7 +11,7 @@ import (
 // at each, so partitions are the cheaper way, unless a long input would go on to fill the groups that it has.
 func (s *Spec) rowsToPutAside(t *table, size int64, given, seen int) int {
 	const leastSize, leastBloat, mostRowsPerGroup = 8 << 20, 4, 6
-	if size < leastSize || s.Progress == nil || slices.ContainsFunc(s.Types, func(t *types.Type) bool { return t.IsBytes() || t.IsNested() }) {
+	if size < leastSize || s.Progress == nil || slices.ContainsFunc(s.Types, (*types.Type).VariesInSize) {
 		return 0
 	}
 	width, groups := 0, t.index.Len()

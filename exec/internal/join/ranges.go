@@ -77,7 +77,7 @@ func (t *table) indexRanges(a *vector.Arena) {
 		lows = slices.Repeat([]int64{math.MinInt64}, len(lows)) // those of the rows with a NULL would be out of order
 	}
 	byRank, _ := order.Permute(nil, vector.NewBatch(t.rows.Len, rank), []order.Key{{}}, order.OneThread) // OneThread cannot fail
-	keyed := slices.DeleteFunc(slices.Clone(byRank.Rows), func(row int32) bool { return l.ids[row] == keys.Absent })
+	keyed := slices.DeleteFunc(byRank.Rows, func(row int32) bool { return l.ids[row] == keys.Absent })
 	l.sorted, l.starts = keys.Buckets(nil, l.ids, keyed, l.index.Len())
 	l.ranges = &rangeIndex{make([]int64, len(l.sorted)), make([]int64, len(l.sorted))}
 	for id := range l.index.Len() {

@@ -32,13 +32,9 @@ func (s *sorted) aggregate(f *Function, carried expr.Accumulator) (*vector.Vecto
 	_, merges := g.impl.New().(expr.Merger)
 	merges = merges && !g.impl.Ordered
 	start, end := f.Frame.Start.Kind, f.Frame.End.Kind
-	// A state for each partition, or a merge for each run of rows, is cheaper still.
-	cheap := start == expr.Unbounded && (merges || end == expr.Unbounded && !g.impl.Ordered)
-	if g.impl.OverFrames != nil && f.Mask < 0 && carried == nil && !cheap {
-		w.Frames = s.frames(f)
-		return g.impl.OverFrames(w)
-	}
+	overFrames := g.impl.OverFrames != nil && f.Mask < 0 && carried == nil
 	switch {
+	case overFrames && g.impl.Ordered: // it picks one row of each frame, which beats feeding them all to a state
 	case start == expr.Unbounded && end == expr.Unbounded:
 		return g.byRuns(w.Starts, false)
 	case start == expr.Unbounded && end == expr.CurrentRow && merges && f.Frame.Range:
@@ -46,7 +42,9 @@ func (s *sorted) aggregate(f *Function, carried expr.Accumulator) (*vector.Vecto
 	case start == expr.Unbounded && end == expr.CurrentRow && merges:
 		return g.byRuns(vector.AllRows(w.Len+1), true)
 	}
-	w.Frames = s.frames(f)
+	if w.Frames = s.frames(f); overFrames {
+		return g.impl.OverFrames(w)
+	}
 	total := 0
 	for _, frame := range w.Frames {
 		total += int(frame.Len)

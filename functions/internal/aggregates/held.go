@@ -46,7 +46,7 @@ func (h *held) set(a *vector.Arena, groups []int32, v *vector.Vector, rows []int
 	}
 	h.values.Set(a, groups, v, rows)
 	h.measureRoom(groups)
-	if h.values.Type.Layout() >= types.LayoutBytes && h.values.Payload() > h.payloadAfterCopy/4*7+1<<20 {
+	if h.values.Type.VariesInSize() && h.values.Payload() > h.payloadAfterCopy/4*7+1<<20 {
 		h.values = h.values.Clone()
 		h.payloadAfterCopy = h.values.Payload()
 		h.measureRoom(vector.AllRows(len(h.room)))
