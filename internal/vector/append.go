@@ -4,6 +4,11 @@ import "github.com/nestql/nestql/internal/types"
 
 // Append adds a copy of the given rows of src to v, under the terms of Set.
 func (v *Vector) Append(scratch *Arena, src *Vector, from []int32) {
+	v.AppendCoded(scratch, src, from, nil)
+}
+
+// AppendCoded is Append, except that text at any level stays codes for as long as c, if not nil, has them.
+func (v *Vector) AppendCoded(scratch *Arena, src *Vector, from []int32, c Coder) {
 	first, n := v.Len, len(from)
 	CheckLen(first + n)
 	if src == nil {
@@ -21,13 +26,16 @@ func (v *Vector) Append(scratch *Arena, src *Vector, from []int32) {
 	} else {
 		valid = src.Valid.Gather(scratch, from)
 	}
+	if c != nil && v.Type.IsBytes() && v.appendCodes(scratch, src, from, valid, c) {
+		return
+	}
 	if src.Dict != nil {
 		codes := Uninit[int32](scratch, n)
 		gather(codes, src.Codes, from)
 		src, from, run = src.Dict, codes, false
 	}
 	if v.Type.Kind == types.KindStruct {
-		v.appendFields(scratch, src, from)
+		v.appendFields(scratch, src, from, c)
 	} else {
 		v.appendData(scratch, src, from, run)
 	}
@@ -38,7 +46,7 @@ func (v *Vector) Append(scratch *Arena, src *Vector, from []int32) {
 		for _, k := range valid.Reject(scratch, AllRows(n)) {
 			spans[k] = Span{}
 		}
-		v.adopt(scratch, spans, src)
+		v.adopt(scratch, spans, src, c)
 	}
 }
 
@@ -53,10 +61,10 @@ func isRun(from []int32) bool {
 	return differs == 0
 }
 
-func (v *Vector) appendFields(scratch *Arena, src *Vector, from []int32) {
+func (v *Vector) appendFields(scratch *Arena, src *Vector, from []int32, c Coder) {
 	for i, child := range src.Children {
 		if child != nil || v.Children[i] != nil {
-			v.Grown(i).Append(scratch, child, from)
+			v.Grown(i).AppendCoded(scratch, child, from, coderOf(c, i))
 		}
 	}
 }
@@ -106,7 +114,7 @@ func (v *Vector) appendValidity(first int, valid Bitmap) {
 }
 
 // adopt copies what spans point to in src to the end of v's own bytes or children, and repoints them.
-func (v *Vector) adopt(scratch *Arena, spans []Span, src *Vector) {
+func (v *Vector) adopt(scratch *Arena, spans []Span, src *Vector, c Coder) {
 	total := 0
 	for _, s := range spans {
 		total += int(s.Len)
@@ -117,26 +125,32 @@ func (v *Vector) adopt(scratch *Arena, spans []Span, src *Vector) {
 	}
 	base := v.Children[0].Len
 	CheckLen(base + total)
-	elements := Uninit[int32](scratch, total)[:0]
+	const short = 4 // so many positions are written whatever the length, since a loop's end is a guess
+	elements, at := Uninit[int32](scratch, total+short), 0
 	for k, s := range spans {
-		spans[k].Start = int32(base + len(elements))
-		for e := s.Start; e < s.End(); e++ {
-			elements = append(elements, e)
+		spans[k].Start = int32(base + at)
+		head := (*[short]int32)(elements[at:])
+		head[0], head[1], head[2], head[3] = s.Start, s.Start+1, s.Start+2, s.Start+3
+		for e := int32(short); e < s.Len; e++ {
+			elements[at+int(e)] = s.Start + e
 		}
+		at += int(s.Len)
 	}
 	for i, child := range v.Children {
-		child.Append(scratch, src.Children[i], elements)
+		child.AppendCoded(scratch, src.Children[i], elements[:total], coderOf(c, i))
 	}
 }
 
+// A copy of shortText bytes is two instructions, whatever the length of the text in them.
+const shortText = 16
+
 func (v *Vector) adoptText(scratch *Arena, spans []Span, in []byte, total int) {
-	const short = 16 // a copy of this many bytes is two instructions, whatever the length
 	end := len(v.Bytes)
 	CheckLen(end + total)
-	text := v.grow(scratch, v.Bytes, total+short)[:end+total+short]
+	text := v.grow(scratch, v.Bytes, total+shortText)[:end+total+shortText]
 	for k, s := range spans {
-		if start := int(s.Start); s.Len <= short && start+short <= len(in) {
-			*(*[short]byte)(text[end:]) = [short]byte(in[start:])
+		if start := int(s.Start); s.Len <= shortText && start+shortText <= len(in) {
+			*(*[shortText]byte)(text[end:]) = [shortText]byte(in[start:])
 		} else {
 			copy(text[end:], in[start:s.End()])
 		}

@@ -121,9 +121,11 @@ func (v *Vector) Extend(n int) int {
 	first := v.Len
 	CheckLen(first + n)
 	v.Len += n
-	size := n * v.Type.Width()
-	v.Data = Grow(v.arena, v.Data, size)[:len(v.Data)+size]
-	clear(v.Data[len(v.Data)-size:])
+	if v.Dict != nil {
+		v.Codes = withZeros(v.arena, v.Codes, n)
+	} else {
+		v.Data = withZeros(v.arena, v.Data, n*v.Type.Width())
+	}
 	if v.Valid != nil {
 		if more := words(v.Len) - len(v.Valid); more > 0 {
 			v.Valid = Grow(v.arena, v.Valid, more)[:words(v.Len)]
@@ -140,6 +142,12 @@ func (v *Vector) Extend(n int) int {
 	return first
 }
 
+func withZeros[T any](a *Arena, values []T, n int) []T {
+	values = Grow(a, values, n)[:len(values)+n]
+	clear(values[len(values)-n:])
+	return values
+}
+
 // Grown returns a struct's field for writing. One that was nil starts as NULLs.
 func (v *Vector) Grown(field int) *Vector {
 	if v.Children[field] == nil {
@@ -150,7 +158,7 @@ func (v *Vector) Grown(field int) *Vector {
 
 // Clear empties a vector that was made by New and filled by copying, and keeps its memory.
 func (v *Vector) Clear() {
-	v.Len, v.Data, v.Bytes = 0, v.Data[:0], v.Bytes[:0]
+	v.Len, v.Data, v.Bytes, v.Dict, v.Codes = 0, v.Data[:0], v.Bytes[:0], nil, v.Codes[:0]
 	for _, child := range v.Children {
 		if child != nil {
 			child.Clear()

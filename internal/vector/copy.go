@@ -58,7 +58,7 @@ func (v *Vector) Set(scratch *Arena, to []int32, src *Vector, from []int32) {
 	case types.LayoutBytes, types.LayoutList:
 		spans, out := Uninit[Span](scratch, len(from)), v.Spans()
 		gather(spans, src.Spans(), from)
-		v.adopt(scratch, spans, src)
+		v.adopt(scratch, spans, src, nil)
 		for k, i := range to {
 			out[i] = spans[k]
 		}

@@ -48,7 +48,8 @@ type Vector struct {
 	// its entries can be kept. See NewID.
 	ID uint64
 
-	arena *Arena // where it grows
+	arena   *Arena  // where it grows
+	lasting *Vector // itself, in a dictionary from Lasting, and so in no view of one
 }
 
 var lastID atomic.Uint64
@@ -112,9 +113,9 @@ func (v *Vector) Entries() *Vector {
 	return v
 }
 
-// Size returns the bytes that v and its children keep alive.
+// Size returns the bytes that v and its children keep alive. A Lasting dictionary is on its maker's account.
 func (v *Vector) Size() int64 {
-	if v == nil {
+	if v == nil || v.lasting == v {
 		return 0
 	}
 	size := int64(unsafe.Sizeof(*v)) + int64(cap(v.Valid)*8+cap(v.Data)+cap(v.Bytes)+cap(v.Codes)*4) + v.Dict.Size()
@@ -124,12 +125,12 @@ func (v *Vector) Size() int64 {
 	return size
 }
 
-// Payload is Size without the spare room, for a vector that is flat at every level.
+// Payload is Size without the spare room, for a vector that was filled by copying.
 func (v *Vector) Payload() int64 {
 	if v == nil {
 		return 0
 	}
-	bytes := int64(len(v.Data) + len(v.Bytes))
+	bytes := int64(len(v.Data) + len(v.Bytes) + 4*len(v.Codes))
 	for _, child := range v.Children {
 		bytes += child.Payload()
 	}

@@ -56,7 +56,7 @@ func (s *sequencer) push(w *Worker, scratch *vector.Arena, b vector.Batch) error
 		return s.emit(b)
 	}
 	scratch.Reset()
-	kept := b.Copy(nil, scratch)
+	kept := b.Keep(scratch)
 	size := kept.Size() + 64
 	out.batches, out.bytes = append(out.batches, kept), out.bytes+size
 	s.addRoom(-size)

@@ -30,7 +30,7 @@ func Cleared(all vector.Batch) vector.Batch {
 	return vector.NewBatch(0, all.Cols...)
 }
 
-// Payload returns the bytes in use by vectors that are flat at every level.
+// Payload returns the bytes in use by vectors that were filled by copying.
 func Payload(cols ...*vector.Vector) (bytes int64) {
 	for _, v := range cols {
 		bytes += v.Payload()

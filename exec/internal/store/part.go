@@ -116,37 +116,36 @@ func (p Part) read(a *vector.Arena, c *chunk, emit pipe.Consumer) error {
 
 // Load returns a copy of p's rows as one batch, in memory from a. Only text may be a dictionary.
 func (p Part) Load(a *vector.Arena) (vector.Batch, error) {
-	all, scratch := newPiles(a, p.store.Types, p.Rows), p.store.env.Arena()
-	err := p.Each(func(b vector.Batch) error {
+	all, scratch := vector.NewBatch(p.Rows, Empty(a, p.store.Types).Cols...), p.store.env.Arena()
+	if !p.store.Spilled() && p.Rows > 0 {
+		share := float64(p.Rows) / float64(p.store.All().Rows)
+		for i, col := range all.Cols {
+			col.MakeRoom(p.store.column(i), share)
+		}
+	}
+	return all, p.Each(func(b vector.Batch) error {
 		scratch.Reset()
-		all.add(scratch, b, b.Rows)
+		for i, col := range all.Cols {
+			col.AppendCoded(scratch, b.Cols[i], b.Rows, vector.KeepLasting{})
+		}
 		return nil
 	})
-	return all.batch(a), err
 }
 
 // Gather is Load for a whole store that has no keys and has not spilled. It empties the store, whose
 // account goes on holding the bytes.
 func (s *Store) Gather() (vector.Batch, error) {
-	rows := s.All().Rows
+	rows, cols := s.All().Rows, make([]*vector.Vector, len(s.Types))
 	vector.CheckLen(rows)
-	all := newPiles(nil, s.Types, rows)
-	err := s.env.Parallel(len(s.Types), func(_, i int) error {
-		column, scratch, text := &all.columns[i], s.env.Arena(), 0
-		for _, c := range s.chunks {
-			text += len(c.rows.Cols[i].Bytes)
-		}
-		if vector.CheckLen(text); text > 0 {
-			column.start(false)
-			column.values.Bytes = make([]byte, 0, text+32)
-		}
-		for _, c := range s.chunks {
-			scratch.Reset()
-			column.add(scratch, c.rows.Cols[i], c.rows.Rows)
-			c.rows.Cols[i] = nil
-		}
+	var steps []func(*vector.Arena)
+	for i, t := range s.Types {
+		cols[i], steps = vector.Concatenate(t, s.column(i), steps)
+	}
+	s.chunks = nil
+	arenas := s.env.Arenas()
+	return vector.NewBatch(rows, cols...), s.env.Parallel(len(steps), func(worker, i int) error {
+		steps[i](arenas[worker])
+		steps[i] = nil
 		return nil
 	})
-	s.chunks, all.rows = nil, rows
-	return all.batch(nil), err
 }

@@ -26,13 +26,13 @@ const (
 
 // Store keeps rows in the input's order. With keys, it also partitions them by the keys' hash.
 type Store struct {
-	env     *pipe.Env
-	Types   []*types.Type
-	keys    int // how many of the first columns
-	level   int // which bits of the hash
-	account *memory.Account
-	release func()
-	coders  []*coder // by column; nil for one that is not text
+	env      *pipe.Env
+	Types    []*types.Type
+	keys     int // how many of the first columns
+	level    int // which bits of the hash
+	account  *memory.Account
+	release  func()
+	lexicons []*lexicon // by column
 
 	mutex   sync.Mutex
 	chunks  []*chunk
@@ -52,7 +52,7 @@ type chunk struct {
 // New returns an empty store that is partitioned by the first keys columns. The caller closes it.
 func New(env *pipe.Env, ts []*types.Type, keys int) *Store {
 	account, release := env.Account("Keeping rows")
-	return &Store{env: env, Types: ts, keys: keys, account: account, release: release, coders: newCoders(ts)}
+	return &Store{env: env, Types: ts, keys: keys, account: account, release: release, lexicons: newLexicons(ts, account)}
 }
 
 // Fill adds all the rows of in, and finishes the store.
@@ -79,23 +79,23 @@ func (s *Store) Spilled() bool {
 
 // writer stages one worker's rows, so that each partition of a chunk has enough of them.
 type writer struct {
-	store        *Store
-	scratch      *vector.Arena
-	translations []translation
-	staged       *piles
-	morsel       int64
+	store   *Store
+	scratch *vector.Arena
+	coders  []vector.Coder
+	staged  vector.Batch
+	morsel  int64
 }
 
 // Writer returns the consumer that adds a worker's rows.
 func (s *Store) Writer(w *pipe.Worker) pipe.Consumer {
-	out := &writer{store: s, scratch: s.env.Arena(), translations: make([]translation, len(s.Types))}
+	out := &writer{store: s, scratch: s.env.Arena(), coders: newTranslators(s.lexicons)}
 	if s.keys == 0 {
 		return s.env.Bounded(func(b vector.Batch) error {
 			out.scratch.Reset()
-			return s.add(out.scratch, w.Morsel, out.coded(b), b.Rows, []int32{0, int32(len(b.Rows))})
+			return out.add(w.Morsel, b, []int32{0, int32(len(b.Rows))})
 		})
 	}
-	out.staged = newPiles(nil, s.Types, 0)
+	out.staged = Empty(nil, s.Types)
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
 	s.writers = append(s.writers, out)
@@ -104,28 +104,34 @@ func (s *Store) Writer(w *pipe.Worker) pipe.Consumer {
 
 func (w *writer) stage(morsel int64, b vector.Batch) error {
 	env := w.store.env
-	full := w.staged.rows >= stagedRows || w.staged.measure((*vector.Vector).Payload) > env.Memory.Limit()/int64(32*env.Threads)
+	full := w.staged.Len >= stagedRows || Payload(w.staged.Cols...) > env.Memory.Limit()/int64(32*env.Threads)
 	if full || morsel != w.morsel {
 		if err := w.flush(); err != nil {
 			return err
 		}
 	}
 	w.scratch.Reset()
-	w.staged.add(w.scratch, w.coded(b), b.Rows)
-	w.morsel = morsel
+	w.staged, w.morsel = w.append(w.staged, b), morsel
 	return nil
 }
 
+// append returns all with a copy of the rows of b that count, in the codes of the store's lexicons.
+func (w *writer) append(all, b vector.Batch) vector.Batch {
+	for i, col := range all.Cols {
+		col.AppendCoded(w.scratch, b.Cols[i], b.Rows, w.coders[i])
+	}
+	return vector.NewBatch(all.Len+len(b.Rows), all.Cols...)
+}
+
 func (w *writer) flush() error {
-	if w.staged.rows == 0 {
+	if w.staged.Len == 0 {
 		return nil
 	}
-	a, s := w.scratch, w.store
+	a, s, b := w.scratch, w.store, w.staged
 	a.Reset()
-	b := w.staged.batch(a)
 	sorted, starts := keys.Buckets(a, PartitionsOf(a, b.Cols[:s.keys], b.Len, s.level), b.Rows, Partitions)
-	err := s.add(a, w.morsel, b, sorted, slices.Clone(starts))
-	w.staged.clear()
+	err := w.add(w.morsel, b.WithRows(sorted), slices.Clone(starts))
+	w.staged = Cleared(b)
 	return err
 }
 
@@ -138,17 +144,20 @@ func PartitionsOf(a *vector.Arena, cols []*vector.Vector, n, level int) []int32 
 	return partitions
 }
 
-// add makes a chunk of the rows of b in the given order.
-func (s *Store) add(scratch *vector.Arena, morsel int64, b vector.Batch, order, starts []int32) (err error) {
-	c := &chunk{morsel: morsel, starts: starts}
+// add makes a chunk of the rows of b, in the order of b.Rows.
+func (w *writer) add(morsel int64, b vector.Batch, starts []int32) (err error) {
+	s, c := w.store, &chunk{morsel: morsel, starts: starts}
 	if !s.env.ForceSpill && !s.Spilled() {
-		copied := newPiles(nil, s.Types, 0)
-		copied.add(scratch, b, order)
-		c.rows, c.bytes = copied.batch(nil), copied.measure((*vector.Vector).Size)
+		if s.keys == 0 {
+			c.rows = w.append(Empty(nil, s.Types), b)
+		} else { // they were translated as they were staged
+			c.rows = b.Keep(w.scratch)
+		}
+		c.bytes = c.rows.Size()
 	}
 	if c.rows.Len == 0 || !s.account.TryReserve(c.bytes, MemoryShare) {
 		c.rows = vector.Batch{}
-		err = s.spill(scratch, c, b, order)
+		err = s.spill(w.scratch, c, b, b.Rows)
 	}
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
@@ -162,5 +171,19 @@ func (s *Store) Finish() error {
 	s.writers = nil
 	err := s.env.Parallel(len(writers), func(_, i int) error { return writers[i].flush() })
 	slices.SortStableFunc(s.chunks, func(a, b *chunk) int { return cmp.Compare(a.morsel, b.morsel) })
+	for i, l := range s.lexicons {
+		l.settle(s.column(i), func(chunk int, bytes int64) { s.chunks[chunk].bytes += bytes })
+	}
 	return err
+}
+
+// column returns each chunk's rows of a column, or nil where those are on disk.
+func (s *Store) column(i int) []*vector.Vector {
+	parts := make([]*vector.Vector, len(s.chunks))
+	for k, c := range s.chunks {
+		if c.offsets == nil {
+			parts[k] = c.rows.Cols[i]
+		}
+	}
+	return parts
 }
