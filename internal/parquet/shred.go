@@ -49,7 +49,7 @@ func (s *shredder) shredFields(n *layout.Node, t *types.Type, fields []*vector.V
 		if fields != nil && t.Fields[i].Type.Kind != types.KindVoid {
 			v = fields[i]
 		}
-		present := s.withoutNulls(e, v, level)
+		present := s.withoutNulls(e, v, level, child.IsLeaf)
 		if child.Defined == level && len(present.rows) < len(e.rows) {
 			return sqlerr.NullMapKey.New("A map to be written has a NULL key.")
 		}
@@ -91,57 +91,77 @@ func (s *shredder) addToLeaf(builder *chunk.Builder, v *vector.Vector, e entries
 	return nil
 }
 
-// withoutNulls ends the entries that are NULL in v, at the given level.
-func (s *shredder) withoutNulls(e entries, v *vector.Vector, level byte) entries {
-	if len(e.rows) == 0 || v != nil && v.Valid == nil {
+// withoutNulls ends the entries that are NULL in v, at the given level. Those of a leaf get no positions.
+func (s *shredder) withoutNulls(e entries, v *vector.Vector, level byte, isLeaf bool) entries {
+	a, all := &s.Arena, vector.AllRows(len(e.rows))
+	var kept vector.Rows
+	nulls := all
+	if v != nil {
+		valid := v.Valid.Gather(a, e.rows)
+		if nulls = valid.Reject(a, all); len(nulls) > 0 {
+			kept = valid.Select(a, all)
+		}
+	}
+	if len(nulls) == 0 {
 		return e
 	}
-	a := &s.Arena
-	out := entries{repetitions: e.repetitions, definitions: append(vector.Uninit[byte](a, len(e.definitions))[:0], e.definitions...)}
-	if v == nil {
-		for _, position := range e.positions {
-			out.definitions[position] = level
-		}
-		return out
+	out := entries{repetitions: e.repetitions, definitions: copyOf(a, e.definitions), rows: pick(a, e.rows, kept)}
+	for _, k := range nulls {
+		out.definitions[e.positions[k]] = level
 	}
-	positions, rows, n := vector.Uninit[int32](a, len(e.rows)), vector.Uninit[int32](a, len(e.rows)), uint64(0)
-	for k, row := range e.rows {
-		position, bit := e.positions[k], v.Valid.Bit(row)
-		out.definitions[position] = level | -byte(bit)
-		positions[n], rows[n] = position, row
-		n += bit
+	if !isLeaf {
+		out.positions = pick(a, e.positions, kept)
 	}
-	out.positions, out.rows = positions[:n], rows[:n]
 	return out
 }
 
-// elements replaces each entry that has reached a list by one for each element.
+func copyOf(a *vector.Arena, levels []byte) []byte {
+	return append(vector.Uninit[byte](a, len(levels))[:0], levels...)
+}
+
+func pick(a *vector.Arena, values []int32, at vector.Rows) []int32 {
+	picked := vector.Uninit[int32](a, len(at))
+	for k, i := range at {
+		picked[k] = values[i]
+	}
+	return picked
+}
+
+// elements replaces each entry that has reached a list by one for each element. Its loops have no branch on
+// the lengths of short lists, which would be a guess.
 func (s *shredder) elements(e entries, spans []vector.Span, list *layout.Node) entries {
+	const short = 4
 	a, total, elements := &s.Arena, len(e.definitions), 0
-	for _, row := range e.rows {
-		total, elements = total+int(max(spans[row].Len, 1))-1, elements+int(spans[row].Len)
+	levels, starts := copyOf(a, e.definitions), vector.Alloc[int32](a, len(e.definitions))
+	for k, row := range e.rows {
+		length, position := spans[row].Len, e.positions[k]
+		more := max(length, 1) - 1
+		levels[position], starts[position] = list.Defined|byte(-length>>31), more // Reached unless it is empty
+		total, elements = total+int(more), elements+int(length)
 	}
 	vector.CheckLen(total)
-	out := entries{vector.Uninit[byte](a, total), vector.Uninit[byte](a, total), vector.Uninit[int32](a, elements), vector.Uninit[int32](a, elements)}
+	out := entries{repetitions: vector.Uninit[byte](a, total), definitions: vector.Uninit[byte](a, total)}
 	packed.Fill(out.repetitions, byte(len(list.Lists)+1))
 	packed.Fill(out.definitions, chunk.Reached)
-	at, element, next := 0, 0, 0
-	for i, level := range e.definitions {
-		if out.repetitions[at] = 0; e.repetitions != nil {
-			out.repetitions[at] = e.repetitions[i]
-		}
-		var span vector.Span
-		if level == chunk.Reached {
-			span, level, next = spans[e.rows[next]], list.Defined, next+1
-		}
-		if span.Len == 0 {
-			out.definitions[at] = level
-			at++
-		}
-		for row := span.Start; row < span.End(); row++ {
-			out.positions[element], out.rows[element] = int32(at), row
-			at, element = at+1, element+1
-		}
+	repetitions, at := e.repetitions, int32(0)
+	if repetitions == nil {
+		repetitions = vector.Alloc[byte](a, len(levels))
 	}
+	for i, level := range levels {
+		out.repetitions[at], out.definitions[at] = repetitions[i], level
+		starts[i], at = at, at+1+starts[i]
+	}
+	positions, rows, n := vector.Uninit[int32](a, elements+short), vector.Uninit[int32](a, elements+short), 0
+	for k, row := range e.rows {
+		span, start := spans[row], starts[e.positions[k]]
+		p, r := (*[short]int32)(positions[n:]), (*[short]int32)(rows[n:])
+		p[0], p[1], p[2], p[3] = start, start+1, start+2, start+3
+		r[0], r[1], r[2], r[3] = span.Start, span.Start+1, span.Start+2, span.Start+3
+		for i := int32(short); i < span.Len; i++ {
+			positions[n+int(i)], rows[n+int(i)] = start+i, span.Start+i
+		}
+		n += int(span.Len)
+	}
+	out.positions, out.rows = positions[:n], rows[:n]
 	return out
 }

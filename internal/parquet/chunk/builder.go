@@ -6,6 +6,7 @@ import (
 	"encoding/binary"
 	"hash/crc32"
 	"math/bits"
+	"slices"
 
 	"github.com/parquet-go/parquet-go/format"
 
@@ -22,6 +23,9 @@ const (
 	dictionaryBytes = 1 << 20
 	maxPage         = 1 << 30
 	telling         = 2048 // values, enough to show that nearly all are distinct
+	// Values wait for their codes until they take this much, or end the page. The dictionaries of many leaves and
+	// partitions do not fit the cache together, so each had better be visited seldom.
+	waitingBytes = 128 << 10
 )
 
 // Reached stands for the definition level of an entry that has met no NULL or empty list.
@@ -32,7 +36,9 @@ type Scratch struct {
 	Arena                    vector.Arena
 	compressor               codec.Compressor
 	body, compressed, values []byte
-	seen                     []bool
+	seen                     []byte
+	used                     []int32
+	block                    block
 }
 
 // Builder gathers the pages of one leaf.
@@ -50,8 +56,8 @@ type Builder struct {
 	// The page that is being filled.
 	rows, entries, present   int
 	repetitions, definitions []byte
-	plain                    []byte
-	codes                    []int32
+	codes                    []int32 // of its first values
+	plain                    []byte  // the rest
 
 	pages    []page
 	finished int // bytes of pages
@@ -90,13 +96,16 @@ func (b *Builder) Buffered() int {
 // Add appends whole rows. Their entries have the given levels, in which Reached means a value;
 // those values are the rows from of v.
 func (b *Builder) Add(s *Scratch, rows int, repetitions, definitions []byte, v *vector.Vector, from []int32) error {
-	if b.useDictionary && b.dictionary.len()+len(from) > maxEntries {
+	if b.useDictionary && b.dictionary.len()+b.present+len(from) > maxEntries {
 		b.abandonCodes()
 	}
-	b.rows, b.entries, b.present = b.rows+rows, b.entries+len(definitions), b.present+len(from)
+	b.rows, b.entries = b.rows+rows, b.entries+len(definitions)
 	b.repetitions, b.definitions = append(b.repetitions, repetitions...), append(b.definitions, definitions...)
 	if len(from) > 0 {
 		b.addValues(s, v, from)
+	}
+	if b.present += len(from); len(b.plain) >= waitingBytes || len(b.pages) == 0 && len(b.codes) < telling && b.present >= telling {
+		b.codeWaiting(s)
 	}
 	if n := len(b.codes); n >= telling && len(b.pages) == 0 && 100*b.dictionary.len() > 97*n {
 		b.abandonCodes() // so few repeats mean more distinct values than a dictionary holds
@@ -115,14 +124,25 @@ func (b *Builder) addValues(s *Scratch, v *vector.Vector, from []int32) {
 		}
 		v, from = v.Dict, entries
 	}
-	switch {
-	case !b.useDictionary:
+	if b.useDictionary && b.leaf.Physical == format.ByteArray && b.dictionary.isWorthMapping(v, len(from)) {
+		b.codeWaiting(s)
+		b.dictionary.internEntries(s, b.moreCodes(len(from)), v, from)
+	} else {
 		b.plain = appendPlain(b.plain, &b.leaf.Element, v, from)
-	case b.leaf.Physical == format.ByteArray:
-		b.codes = b.dictionary.internText(b.codes, v, from)
-	default:
-		s.values = appendPlain(s.values[:0], &b.leaf.Element, v, from)
-		b.codes = b.dictionary.internPlain(b.codes, s.values)
+	}
+}
+
+func (b *Builder) moreCodes(n int) []int32 {
+	first := len(b.codes)
+	b.codes = vector.Grow(nil, b.codes, n)[:first+n]
+	return b.codes[first:]
+}
+
+// codeWaiting turns the page's plain values into codes, if it uses the dictionary.
+func (b *Builder) codeWaiting(s *Scratch) {
+	if b.useDictionary {
+		b.dictionary.internPlain(&s.block, b.moreCodes(b.present-len(b.codes)), b.plain)
+		b.plain = b.plain[:0]
 	}
 }
 
@@ -142,9 +162,7 @@ func (b *Builder) judgeDictionary() {
 
 // abandonCodes makes the current page plain, and those after it.
 func (b *Builder) abandonCodes() {
-	for _, code := range b.codes {
-		b.plain = append(b.plain, b.dictionary.stored(code)...)
-	}
+	b.plain = append(b.dictionary.appendStored(nil, b.codes), b.plain...)
 	if b.codes, b.useDictionary = nil, false; !b.hasCodes() {
 		b.dictionary = newDictionary(b.dictionary.width)
 	}
@@ -152,20 +170,20 @@ func (b *Builder) abandonCodes() {
 
 // distinct returns the values that the page's codes stand for, each once.
 func (b *Builder) distinct(s *Scratch) []byte {
-	s.seen, s.values = append(s.seen[:0], make([]bool, b.dictionary.len())...), s.values[:0]
+	seen, used, n := append(s.seen[:0], make([]byte, b.dictionary.len())...), slices.Grow(s.used[:0], len(b.codes)+1)[:len(b.codes)+1], 0
 	for _, code := range b.codes {
-		s.seen[code] = true
+		seen[code] = 1
 	}
-	for code, seen := range s.seen {
-		if seen {
-			s.values = append(s.values, b.dictionary.stored(int32(code))...)
-		}
+	for code, isSeen := range seen {
+		used[n] = int32(code)
+		n += int(isSeen)
 	}
+	s.seen, s.used, s.values = seen, used, b.dictionary.appendStored(s.values[:0], used[:n])
 	return s.values
 }
 
 func (b *Builder) endPage(s *Scratch) error {
-	if len(b.codes) > 0 && !b.hasCodes() {
+	if b.codeWaiting(s); len(b.codes) > 0 && !b.hasCodes() {
 		b.judgeDictionary()
 	}
 	lowerReached(b.definitions, b.leaf.Defined)

@@ -1,10 +1,6 @@
 package chunk
 
-import (
-	"encoding/binary"
-
-	"github.com/nestql/nestql/internal/vector"
-)
+import "github.com/nestql/nestql/internal/vector"
 
 // A slot is 0 if it is empty. Else it has a code plus 1 in its low bits, under a few bits of the value's
 // hash. It is so small because the tables of all the leaves compete for the cache.
@@ -39,6 +35,20 @@ func (d *dictionary) size() int {
 // stored returns an entry as a plain value.
 func (d *dictionary) stored(code int32) []byte { return d.plain[d.ends[code]:d.ends[code+1]] }
 
+// appendStored appends the entries with the given codes as plain values.
+func (d *dictionary) appendStored(out []byte, codes []int32) []byte {
+	switch d.width {
+	case 4:
+		return appendConverted[int32, int32](out, bytesAs[int32](d.plain), codes)
+	case 8:
+		return appendConverted[int64, int64](out, bytesAs[int64](d.plain), codes)
+	}
+	for _, code := range codes {
+		out = append(out, d.stored(code)...)
+	}
+	return out
+}
+
 // probe returns the first slot from position on that is empty or may hold the hash, and its code or -1.
 func (d *dictionary) probe(hash, position uint32) (uint32, int32) {
 	for mask := uint32(len(d.slots) - 1); ; position++ {
@@ -65,72 +75,15 @@ func (d *dictionary) insert(hash, position uint32) int32 {
 	return int32(d.len() - 1)
 }
 
-func internNumbers[T uint32 | uint64](d *dictionary, codes []int32, plain []byte) []int32 {
-	known := bytesAs[T](d.plain)
-	for i, x := range bytesAs[T](plain) {
-		hash := uint32(vector.Mix(0, uint64(x)))
-		position, code := d.probe(hash, hash)
-		for code >= 0 && known[code] != x {
-			position, code = d.probe(hash, position+1)
+// guess sets each code to that of the entry that has the hash's bits in one of its first two places, or else to
+// that of any entry, of which there is one. It has no branch on what it loads, so its cache misses overlap.
+func (d *dictionary) guess(hashes []uint32, codes []int32) {
+	slots, mask := d.slots, uint32(len(d.slots)-1)
+	for k, hash := range hashes {
+		slot, next := slots[hash&mask], slots[(hash+1)&mask]
+		if (slot^hash)>>codeBits != 0 {
+			slot = next
 		}
-		if code < 0 {
-			d.plain = append(d.plain, plain[i*d.width:][:d.width]...)
-			known, code = bytesAs[T](d.plain), d.insert(hash, position)
-		}
-		codes = append(codes, code)
+		codes[k] = int32(max(slot&maxEntries, 1) - 1)
 	}
-	return codes
-}
-
-func (d *dictionary) internBytes(value []byte) int32 {
-	prefix, hash := 0, uint32(vector.HashBytes(value))
-	if d.width == 0 {
-		prefix = 4
-	}
-	position, code := d.probe(hash, hash)
-	for ; code >= 0; position, code = d.probe(hash, position+1) {
-		if string(d.stored(code)[prefix:]) == string(value) {
-			return code
-		}
-	}
-	if d.width == 0 {
-		d.plain = binary.LittleEndian.AppendUint32(d.plain, uint32(len(value)))
-	}
-	d.plain = append(d.plain, value...)
-	return d.insert(hash, position)
-}
-
-// internPlain appends the codes of plain values of a fixed width.
-func (d *dictionary) internPlain(codes []int32, plain []byte) []int32 {
-	switch d.width {
-	case 4:
-		return internNumbers[uint32](d, codes, plain)
-	case 8:
-		return internNumbers[uint64](d, codes, plain)
-	}
-	for ; len(plain) > 0; plain = plain[d.width:] {
-		codes = append(codes, d.internBytes(plain[:d.width]))
-	}
-	return codes
-}
-
-// internText appends the codes of the given rows of a flat text vector. If that is a shared dictionary,
-// it hashes each entry just once.
-func (d *dictionary) internText(codes []int32, v *vector.Vector, rows []int32) []int32 {
-	if v.ID == 0 || v.Len > 256*len(rows) && v.ID != d.inputID {
-		for _, i := range rows {
-			codes = append(codes, d.internBytes(v.Raw(int(i))))
-		}
-		return codes
-	}
-	if v.ID != d.inputID {
-		d.inputID, d.inputCodes = v.ID, append(d.inputCodes[:0], make([]int32, v.Len)...)
-	}
-	for _, i := range rows {
-		if d.inputCodes[i] == 0 {
-			d.inputCodes[i] = 1 + d.internBytes(v.Raw(int(i)))
-		}
-		codes = append(codes, d.inputCodes[i]-1)
-	}
-	return codes
 }

@@ -2,7 +2,6 @@ package chunk
 
 import (
 	"encoding/binary"
-	"slices"
 	"unsafe"
 
 	"github.com/parquet-go/parquet-go/format"
@@ -47,9 +46,13 @@ func appendPlain(out []byte, leaf *meta.Element, v *vector.Vector, rows []int32)
 }
 
 func appendNumbers[From, To vector.Signed](out []byte, v *vector.Vector, rows []int32) []byte {
+	return appendConverted[From, To](out, vector.Values[From](v), rows)
+}
+
+func appendConverted[From, To vector.Signed](out []byte, from []From, rows []int32) []byte {
 	size := len(rows) * int(unsafe.Sizeof(To(0)))
-	out = slices.Grow(out, size)[:len(out)+size]
-	from, to := vector.Values[From](v), bytesAs[To](out[len(out)-size:])[:len(rows)]
+	out = vector.Grow(nil, out, size)[:len(out)+size]
+	to := bytesAs[To](out[len(out)-size:])[:len(rows)]
 	for k, i := range rows {
 		to[k] = To(from[i])
 	}
@@ -57,10 +60,21 @@ func appendNumbers[From, To vector.Signed](out []byte, v *vector.Vector, rows []
 }
 
 func appendText(out []byte, v *vector.Vector, rows []int32) []byte {
-	spans, text := v.Spans(), v.Bytes
+	spans, text, at, size := v.Spans(), v.Bytes, len(out), 0
+	for _, i := range rows {
+		size += lengthBytes + int(spans[i].Len)
+	}
+	vector.CheckLen(at + size)
+	out = vector.Grow(nil, out, size+headBytes)[:at+size+headBytes]
 	for _, i := range rows {
 		s := spans[i]
-		out = append(binary.LittleEndian.AppendUint32(out, uint32(s.Len)), text[s.Start:s.End()]...)
+		binary.LittleEndian.PutUint32(out[at:], uint32(s.Len))
+		if at += lengthBytes; s.Len <= headBytes && int(s.Start)+headBytes <= len(text) {
+			*(*[headBytes]byte)(out[at:]) = [headBytes]byte(text[s.Start:])
+		} else {
+			copy(out[at:], text[s.Start:s.End()])
+		}
+		at += int(s.Len)
 	}
-	return out
+	return out[:at]
 }

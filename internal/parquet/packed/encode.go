@@ -57,10 +57,20 @@ func AppendBits[T byte | int32](out []byte, values []T, width int) []byte {
 	}
 	var word uint64
 	var bits uint
-	for _, x := range values {
-		word, bits = word|uint64(uint32(x))<<(bits&7), bits+uint(width)
+	put := func(x uint64, n uint) { // at most 56 bits
+		word, bits = word|x<<(bits&7), bits+n
 		binary.LittleEndian.PutUint64(out[at:], word)
 		at, word, bits = at+int(bits>>3), word>>(bits&56), bits&7
+	}
+	w := uint(width) & 63
+	for ; w <= 14 && len(values) >= 4; values = values[4:] {
+		put(uint64(values[0])|uint64(values[1])<<w|(uint64(values[2])|uint64(values[3])<<w)<<(2*w&63), 4*w)
+	}
+	for ; w <= 28 && len(values) >= 2; values = values[2:] {
+		put(uint64(values[0])|uint64(values[1])<<w, 2*w)
+	}
+	for _, x := range values {
+		put(uint64(uint32(x)), w)
 	}
 	return out[:end]
 }
