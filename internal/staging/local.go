@@ -14,6 +14,7 @@ import (
 
 	"github.com/gofrs/flock"
 
+	"github.com/nestql/nestql/internal/fanout"
 	"github.com/nestql/nestql/internal/sqlerr"
 )
 
@@ -26,10 +27,11 @@ type local struct {
 	isFile bool
 	folder string
 	alive  *flock.Flock
+	syncs  *fanout.Group // of closed files: a disk takes many at once in about the time of one
 }
 
 func beginLocal(ctx context.Context, d disk, target Target) (Stage, error) {
-	s := &local{disk: d, ctx: ctx, target: filepath.FromSlash(target.Path), isFile: target.IsFile}
+	s := &local{disk: d, ctx: ctx, target: filepath.FromSlash(target.Path), isFile: target.IsFile, syncs: fanout.NewGroup()}
 	if resolved, err := filepath.EvalSymlinks(s.target); err == nil {
 		s.target = resolved
 	}
@@ -109,7 +111,7 @@ func (s *local) Create(path string) (io.WriteCloser, error) {
 	return stagedFile{file, s}, nil
 }
 
-// stagedFile names the target in its errors.
+// stagedFile names the target in its errors. It is durable by the time that the stage is published.
 type stagedFile struct {
 	file  syncedFile
 	stage *local
@@ -120,9 +122,10 @@ func (f stagedFile) Write(p []byte) (int, error) {
 	return n, f.stage.failure(err)
 }
 
-func (f stagedFile) Close() error { return f.stage.failure(f.file.Close()) }
+func (f stagedFile) Close() error { return f.stage.failure(f.stage.syncs.Run(f.file.Close)) }
 
 func (s *local) Discard() {
+	_ = s.syncs.Wait()  // Publish has reported it, or the write has already failed
 	_ = s.alive.Close() // nothing was written to it
 	s.clear(s.folder)
 }

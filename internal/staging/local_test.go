@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"testing"
 
 	"github.com/nestql/nestql/internal/sqlerr"
@@ -63,13 +64,13 @@ func TestAWriteThatFailsAtAnyStepLeavesTheOldRowsOrTheNew(t *testing.T) {
 			t.Run(name+"/"+fault, func(t *testing.T) {
 				t.Parallel()
 				for failAt, reached := 1, true; reached; failAt++ {
-					parent, steps := t.TempDir(), 0
+					parent, steps := t.TempDir(), new(atomic.Int64)
 					target := filepath.Join(parent, "t")
 					if err := write(t, disk{}, target, Change{Exclusive: true}, oldFiles...); err != nil {
 						t.Fatal(err)
 					}
 					err := write(t, disk{func(step string) error {
-						if steps++; steps == failAt || steps > failAt && fault != "error" {
+						if n := int(steps.Add(1)); n == failAt || n > failAt && fault != "error" {
 							return errors.New("no space left")
 						}
 						if step == "exchange" && fault == "kill without exchange" {
@@ -77,7 +78,7 @@ func TestAWriteThatFailsAtAnyStepLeavesTheOldRowsOrTheNew(t *testing.T) {
 						}
 						return nil
 					}}, target, c.change, c.added...)
-					reached = steps >= failAt
+					reached = int(steps.Load()) >= failAt
 					wantOldOrNew := func() {
 						if got := contents(t, target); !slices.Equal(got, c.want) && (err == nil || !slices.Equal(got, oldFiles)) {
 							t.Fatalf("failing step %d gave %v, and left %v", failAt, err, got)
@@ -135,6 +136,19 @@ func TestTheCurrentFolderIsNeverOverwritten(t *testing.T) {
 	}
 	t.Chdir(filepath.Join(target, "k=1"))
 	if err := write(t, disk{}, target, Overwrite); !sqlerr.UnsupportedFeature.Is(err) || !slices.Equal(contents(t, target), oldFiles) {
+		t.Errorf("got %v, and %v", err, contents(t, target))
+	}
+}
+
+func TestAFileThatCannotBeSyncedIsNeverPublished(t *testing.T) {
+	target, syncs := filepath.Join(t.TempDir(), "t"), new(atomic.Int64)
+	err := write(t, disk{func(step string) error {
+		if step == "sync" && syncs.Add(1) == 1 {
+			return errors.New("no space left")
+		}
+		return nil
+	}}, target, Change{}, "only")
+	if !sqlerr.IO.Is(err) || exists(target) {
 		t.Errorf("got %v, and %v", err, contents(t, target))
 	}
 }

@@ -1,18 +1,23 @@
 package staging
 
 import (
+	"cmp"
 	"errors"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"syscall"
 
+	"github.com/nestql/nestql/internal/fanout"
 	"github.com/nestql/nestql/internal/files"
 	"github.com/nestql/nestql/internal/sqlerr"
 )
 
 // Publish makes the stage a whole new target, with hard links to the files that stay, and swaps the two.
 func (s *local) Publish(change Change) error {
+	if err := s.syncs.Wait(); err != nil {
+		return s.failure(err)
+	}
 	parent := filepath.Dir(s.target)
 	return s.failure(Locked(s.ctx, parent, func() error {
 		if err := s.publish(change); err != nil {
@@ -80,16 +85,14 @@ func (s *local) check(change Change, old fs.FileInfo) error {
 // afterSync runs the step that publishes once every name in the stage is durable, unless the user has
 // given up by then.
 func (s *local) afterSync(step func() error) error {
+	syncs := fanout.NewGroup()
 	err := filepath.WalkDir(s.staged(), func(path string, entry fs.DirEntry, err error) error {
 		if err != nil || !entry.IsDir() {
 			return err
 		}
-		return s.syncFolder(path)
+		return syncs.Run(func() error { return s.syncFolder(path) })
 	})
-	if err == nil {
-		err = s.ctx.Err()
-	}
-	if err != nil {
+	if err := cmp.Or(err, syncs.Wait(), s.ctx.Err()); err != nil {
 		return err
 	}
 	return step()
