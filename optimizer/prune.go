@@ -122,7 +122,7 @@ func (p *pruner) narrow(e expr.Expr, need *types.Demand) expr.Expr {
 		return e
 	}
 	call, _ := e.(*expr.Call)
-	if call != nil && p.narrowsCalls && call.Impl.Narrow != nil && !need.IsWhole() {
+	if call != nil && p.narrowsCalls && call.Impl.Narrow != nil && need != types.Whole {
 		e = call.Impl.Narrow(call, need)
 	}
 	i, needs := -1, expr.ChildDemands(e, need)

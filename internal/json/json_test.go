@@ -1,6 +1,7 @@
 package json
 
 import (
+	"bytes"
 	"math/rand/v2"
 	"strings"
 	"testing"
@@ -9,8 +10,10 @@ import (
 	"github.com/nestql/nestql/internal/config"
 	"github.com/nestql/nestql/internal/display"
 	"github.com/nestql/nestql/internal/json/jsontest"
+	"github.com/nestql/nestql/internal/json/scan"
 	"github.com/nestql/nestql/internal/typeparse"
 	"github.com/nestql/nestql/internal/types"
+	"github.com/nestql/nestql/internal/variant"
 	"github.com/nestql/nestql/internal/vector"
 )
 
@@ -84,6 +87,34 @@ func TestInferenceIsTheMergeOfItsRecords(t *testing.T) {
 }
 
 // checkPaths compares one pass over all the paths with a pass for each.
+func TestAPartOfAVariantIsAsInTheWhole(t *testing.T) {
+	documents, found := randomDocuments(7, 4000), 0
+	s := scan.Scanner{Syntax: scan.Syntax{InvalidUTF8: true}}
+	var whole, part VariantReader
+	var x, y variant.Builder
+	for _, text := range []string{"$.a", "$.b.a", "$.a.c[0]", "$.c.b.a"} {
+		path, _ := variant.Path{}.Parse(text)
+		wanted := WantedOf(path.Demand(types.Whole).Union(types.DemandMember("b", types.DemandMember("c", types.Whole))))
+		for i := range documents.Len {
+			want, wantEnd := whole.Read(&s, Root(&s, documents.Raw(i)), 0)
+			got, end := part.ReadPart(&s, Root(&s, documents.Raw(i)), wanted)
+			same := end == wantEnd && (got == nil) == (want == nil)
+			if same && want != nil {
+				a, b := path.Find(variant.Of(got)), path.Find(variant.Of(want))
+				if same = a.Exists() == b.Exists(); same && a.Exists() {
+					same, found = bytes.Equal(x.Extract(a), y.Extract(b)), found+1
+				}
+			}
+			if !same {
+				t.Fatalf("%s differs in a part of %s", text, documents.Str(i))
+			}
+		}
+	}
+	if found < 100 {
+		t.Errorf("only %d paths were found", found)
+	}
+}
+
 func checkPaths(t *testing.T, documents *vector.Vector, texts ...string) {
 	var x Extractor
 	var m Matcher

@@ -19,6 +19,7 @@ type VariantReader struct {
 	scanner *scan.Scanner
 	builder variant.Builder
 	repeats bool
+	hashes  []uint64 // of the keys of the objects that ReadPart is within
 }
 
 // Read returns the variant of the value at p, which lies within depth objects and arrays, and the position

@@ -1,11 +1,14 @@
 package types
 
+import "maps"
+
 // Demand says which parts of a value are needed. It is an immutable tree whose positions are those of
 // Type.Fields. A nil *Demand needs nothing; any other needs at least the value's nullness and, for an
 // array or map, its length. A leaf is needed whole by any demand that is not nil.
 type Demand struct {
 	whole    bool
 	children []*Demand
+	members  map[string]*Demand
 }
 
 // The two demands without parts.
@@ -28,14 +31,25 @@ func DemandChild(index int, part *Demand) *Demand {
 // DemandChildren returns the demand with the given parts, which it keeps.
 func DemandChildren(parts []*Demand) *Demand { return &Demand{children: parts} }
 
-// IsWhole reports whether d is Whole.
+// DemandMember returns the demand for a variant of which only one key of an object is read. It counts as
+// Whole, except to a maker of variants that looks at its Members.
+func DemandMember(key string, part *Demand) *Demand {
+	return &Demand{whole: true, members: map[string]*Demand{key: part}}
+}
+
+// Members returns what d needs of each key of a variant's object, or nil if it may need them all.
+func (d *Demand) Members() map[string]*Demand { return d.members }
+
+// IsWhole reports whether d is Whole, or counts as it.
 func (d *Demand) IsWhole() bool { return d != nil && d.whole }
 
 // Child returns what d needs of the part at index.
 func (d *Demand) Child(index int) *Demand {
 	switch {
-	case d == nil || d.whole:
-		return d
+	case d == nil:
+		return nil
+	case d.whole:
+		return Whole
 	case index < len(d.children):
 		return d.children[index]
 	}
@@ -45,12 +59,20 @@ func (d *Demand) Child(index int) *Demand {
 // Union returns the demand that needs what either needs.
 func (d *Demand) Union(other *Demand) *Demand {
 	switch {
-	case d == other || other == nil || d.IsWhole():
+	case d == other || other == nil:
 		return d
-	case d == nil || other.whole || len(d.children) == 0:
+	case d == nil || !d.whole && len(d.children) == 0:
 		return other
-	case len(other.children) == 0:
+	case !other.whole && len(other.children) == 0:
 		return d
+	case d.members != nil && other.members != nil:
+		members := maps.Clone(d.members)
+		for key, part := range other.members {
+			members[key] = members[key].Union(part)
+		}
+		return &Demand{whole: true, members: members}
+	case d.whole || other.whole:
+		return Whole
 	}
 	children := make([]*Demand, max(len(d.children), len(other.children)))
 	for i := range children {

@@ -56,6 +56,21 @@ func (p Path) LastKey() (string, bool) {
 	return "", false
 }
 
+// Demand returns what is needed of a variant, given what is needed of the part that p leads to.
+func (p Path) Demand(part *types.Demand) *types.Demand {
+	if part.Members() == nil {
+		part = types.Whole
+	}
+	for _, s := range slices.Backward(p) {
+		if s.index >= 0 {
+			part = types.Whole
+		} else {
+			part = types.DemandMember(s.key, part)
+		}
+	}
+	return part
+}
+
 // Find returns the part of v that p leads to, or the zero Value.
 func (p Path) Find(v Value) Value {
 	for _, s := range p {

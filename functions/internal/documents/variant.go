@@ -1,6 +1,9 @@
 package documents
 
 import (
+	"maps"
+	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/nestql/nestql/internal/cast"
@@ -21,8 +24,26 @@ var parseJSON = fn.Overload{Signature: "(jsonStr ANY) VARIANT", Bind: func(b *fn
 		return nil, b.WrongType(0, "STRING")
 	}
 	err := b.CastArg(0, types.String)
-	return b.Scalar(expr.Impl{Kernel: parseVariants, AddsNoNulls: true}), err
+	return b.Scalar(expr.Impl{Kernel: variantParser(types.Whole), AddsNoNulls: true, Narrow: narrowVariants}), err
 }}
+
+// narrowVariants leaves out the members of objects that nothing reads. Their text is still checked.
+func narrowVariants(call *expr.Call, need *types.Demand) expr.Expr {
+	if need.Members() == nil {
+		return call
+	}
+	narrow := *call
+	narrow.Variant, narrow.Impl.Kernel = spellMembers(need), variantParser(need)
+	return &narrow
+}
+
+func spellMembers(need *types.Demand) string {
+	var members []string
+	for _, key := range slices.Sorted(maps.Keys(need.Members())) {
+		members = append(members, strconv.Quote(key)+spellMembers(need.Members()[key]))
+	}
+	return "{" + strings.Join(members, ",") + "}"
+}
 
 var _ = Family.Add(fn.Function{
 	Name: "parse_json",
@@ -40,7 +61,12 @@ var _ = Family.Add(fn.Function{
 	Overloads: []fn.Overload{parseJSON.Try()},
 })
 
-func parseVariants(c *expr.Context) *vector.Vector {
+func variantParser(need *types.Demand) expr.Kernel {
+	wanted := json.WantedOf(need)
+	return func(c *expr.Context) *vector.Vector { return parseVariants(c, wanted) }
+}
+
+func parseVariants(c *expr.Context, wanted json.Wanted) *vector.Vector {
 	state := expr.State[struct {
 		scanner scan.Scanner
 		reader  json.VariantReader
@@ -49,7 +75,7 @@ func parseVariants(c *expr.Context) *vector.Vector {
 	s.Syntax.InvalidUTF8 = true
 	for _, i := range c.Rows {
 		document := json.Document(c.Args[0], i)
-		switch encoded, end := state.reader.Read(s, json.Root(s, document), 0); {
+		switch encoded, end := state.reader.ReadPart(s, json.Root(s, document), wanted); {
 		case encoded != nil:
 			out.SetRaw(int(i), encoded)
 		case c.Lenient:
@@ -87,7 +113,9 @@ func variantGetter(name string, mode cast.Mode, doc string, example fn.Example) 
 			}
 			impl := expr.Impl{Kernel: findParts}
 			if text := b.Constant(1); !text.IsNull(0) {
-				_, impl.Infallible = variant.Path{}.Parse(text.Str(0))
+				if path, ok := (variant.Path{}).Parse(text.Str(0)); ok {
+					impl.Infallible, impl.Demand = true, func(f *expr.Flow) { f.Need(0, path.Demand(f.Result)) }
+				}
 			}
 			b.Args, b.Result = b.Args[:2], types.Variant
 			return cast.To(b.Scalar(impl), t, cast.Options{Mode: mode, Zone: b.Settings.Zone, Span: b.Span})
