@@ -143,7 +143,7 @@ func (t *tuples) Size() int64 { return vector.Batch{Cols: t.stored}.Size() + int
 func Hashes(a *vector.Arena, cols []*vector.Vector, rows vector.Rows) []uint64 {
 	hashes := vector.Alloc[uint64](a, len(rows))
 	for _, col := range cols {
-		if col.Type.Layout() > types.LayoutInt64 {
+		if col.Type.Layout() > types.LayoutInt64 && !col.Type.IsFloating() {
 			mixValues(a, hashes, col, rows)
 			continue
 		}

@@ -72,7 +72,7 @@ func (g *grouper) consumer(w *pipe.Worker) pipe.Consumer {
 		}
 		rows += len(b.Rows)
 		full = g.env.ForceSpill || t.index.Len() > g.maxLocalGroups(t.index.Len(), rows)
-		skipUntil = seen + g.spec.rowsToPutAside(t, reserved, rows, seen)
+		skipUntil = seen + g.spec.rowsToPutAside(t, b, reserved, rows, seen)
 		return nil
 	}
 	if g.spec.Keys > 0 && slices.ContainsFunc(g.spec.Types[g.spec.Keys:], (*types.Type).VariesInSize) {

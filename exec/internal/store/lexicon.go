@@ -44,6 +44,25 @@ func newLexicons(ts []*types.Type, account *memory.Account) []*lexicon {
 	return lexicons
 }
 
+// RowWidth returns the bytes that a store would take for each row like those of b, if that is fixed.
+func RowWidth(b vector.Batch) (width int, fixed bool) {
+	for _, col := range b.Cols {
+		switch {
+		case col.Type.IsBytes() && canCode(col.Dict) && col.Dict.Len <= fewEntries:
+			width += types.Int.Width()
+		case col.Type.VariesInSize():
+			return 0, false
+		default:
+			width += col.Type.Width()
+		}
+	}
+	return width, true
+}
+
+func canCode(dict *vector.Vector) bool {
+	return dict != nil && dict.ID != 0 && dict.Len <= maxEntries && dict.Type.Collation == types.UTF8Binary
+}
+
 // takeIn returns an edition with the entries of dict, and their codes in it, or else nil.
 func (l *lexicon) takeIn(a *vector.Arena, dict *vector.Vector) (*vector.Vector, []int32) {
 	const bytesPerEntry = 64 // beside two copies of its text
@@ -109,7 +128,7 @@ func newTranslators(lexicons []*lexicon) []vector.Coder {
 func (t *translator) Child(field int) vector.Coder { return t.children[field] }
 
 func (t *translator) Recode(a *vector.Arena, dict *vector.Vector, codes []int32) *vector.Vector {
-	if dict == nil || dict.ID == 0 || dict.Len > maxEntries || dict.Type.Collation != types.UTF8Binary {
+	if !canCode(dict) {
 		t.mixed.Store(true)
 		return nil
 	}
