@@ -9,6 +9,7 @@ import (
 	"github.com/nestql/nestql/internal/display"
 	"github.com/nestql/nestql/internal/expr"
 	"github.com/nestql/nestql/internal/kernel"
+	"github.com/nestql/nestql/internal/keys"
 	"github.com/nestql/nestql/internal/numtext"
 	"github.com/nestql/nestql/internal/types"
 	"github.com/nestql/nestql/internal/vector"
@@ -18,6 +19,9 @@ func toString(o Options) expr.Impl {
 	printer := display.In(o.Zone)
 	printer.Scientific = o.Mode == Legacy
 	return expr.Impl{Kernel: func(c *expr.Context) *vector.Vector {
+		if t := c.Args[0].Type; t.IsIntegral() || t.Kind == types.KindDecimal && !t.IsLongDecimal() && (t.Scale <= 6 || !printer.Scientific) {
+			return shortsToString(c, keys.Words(c.Arena, c.Args[0].Flat(c.Arena)), t.Scale)
+		}
 		out, buffer := c.New(), expr.State[[]byte](c)
 		for _, i := range c.Rows {
 			*buffer = printer.AppendCast((*buffer)[:0], c.Args[0], int(i))
@@ -25,6 +29,20 @@ func toString(o Options) expr.Impl {
 		}
 		return out
 	}}.Safe()
+}
+
+// shortsToString writes each number at the end of a slot of its own.
+func shortsToString(c *expr.Context, unscaled []int64, scale int) *vector.Vector {
+	out := c.New()
+	vector.CheckLen(len(c.Rows) * decimal.ShortTextBytes)
+	out.Bytes = vector.Uninit[byte](c.Arena, len(c.Rows)*decimal.ShortTextBytes)
+	spans := out.Spans()
+	for k, i := range c.Rows {
+		slot := k * decimal.ShortTextBytes
+		start := decimal.PutShort((*[decimal.ShortTextBytes]byte)(out.Bytes[slot:]), unscaled[i], scale)
+		spans[i] = vector.Span{Start: int32(slot + start), Len: int32(decimal.ShortTextBytes - start)}
+	}
+	return out
 }
 
 // toBoundedString stores a CHAR or VARCHAR, from which only trailing spaces may be cut.

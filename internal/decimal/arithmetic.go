@@ -49,6 +49,29 @@ func DropDigits(x int64, n int, mode Rounding) int64 {
 	return quotient
 }
 
+// DropDigitsOfAll is DropDigits for each of in, with no branch on a value where the mode allows.
+func DropDigitsOfAll(in, out []int64, n int, mode Rounding) {
+	unit, out := uint64(Pow10Int64(n)), out[:len(in)]
+	var added [2]uint64 // to the magnitude of a value that is not negative, and of one that is
+	switch mode {
+	case HalfEven:
+		for i, x := range in {
+			out[i] = DropDigits(x, n, mode)
+		}
+		return
+	case HalfUp:
+		added = [2]uint64{unit / 2, unit / 2}
+	case Floor:
+		added[1] = unit - 1
+	case Ceiling:
+		added[0] = unit - 1
+	}
+	for i, x := range in {
+		sign := x >> 63
+		out[i] = int64((uint64(x^sign-sign)+added[sign&1])/unit) ^ sign - sign
+	}
+}
+
 // aligned returns the magnitudes of x and y at the greater of their scales.
 func aligned(x Int128, xScale int, y Int128, yScale int) (_, _ wide) {
 	a, _ := magnitude(x).scaleUp(yScale - xScale)

@@ -1,6 +1,7 @@
 package decimal
 
 import (
+	"math"
 	"math/big"
 	"math/rand/v2"
 	"strings"
@@ -67,6 +68,26 @@ func TestTextAndFloatsAgreeWithRationals(t *testing.T) {
 		other := r.IntN(MaxPrecision + 1)
 		z, err := Parse(string(AppendScientific(nil, x, scale)), MaxPrecision, other)
 		check(t, "Parse", z, err == nil, exact, other)
+	}
+}
+
+func TestDroppingDigitsOfManyAgreesWithEach(t *testing.T) {
+	r := rand.New(rand.NewPCG(5, 6))
+	in := []int64{0, math.MaxInt64, math.MinInt64}
+	for range 500 {
+		x, _, _ := draw(r)
+		in = append(in, x.Int64())
+	}
+	out := make([]int64, len(in))
+	for n := 1; n <= 18; n++ {
+		for mode := HalfUp; mode <= Ceiling; mode++ {
+			DropDigitsOfAll(in, out, n, mode)
+			for i, x := range in {
+				if want := DropDigits(x, n, mode); out[i] != want {
+					t.Fatalf("%d without %d digits in mode %d is %d, want %d", x, n, mode, out[i], want)
+				}
+			}
+		}
 	}
 }
 

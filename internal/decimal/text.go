@@ -17,6 +17,10 @@ var (
 
 // Append appends x with every digit of its scale, which is not negative, and no exponent.
 func Append(dst []byte, x Int128, scale int) []byte {
+	if x.IsInt64() && uint(scale) <= 18 {
+		var text [ShortTextBytes]byte
+		return append(dst, text[PutShort(&text, x.Int64(), scale):]...)
+	}
 	if x.Hi < 0 {
 		dst = append(dst, '-')
 	}
@@ -33,6 +37,36 @@ func Append(dst []byte, x Int128, scale int) []byte {
 		dst = append(dst, '0')
 	}
 	return append(dst, digits...)
+}
+
+// ShortTextBytes holds the text of any int64 at a scale of up to 18.
+const ShortTextBytes = 24
+
+// PutShort writes what Append does at the end of text, and returns where it starts.
+func PutShort(text *[ShortTextBytes]byte, x int64, scale int) (start int) {
+	rest, at := uint64(max(x, -x)), len(text)
+	if scale > 0 {
+		for range scale {
+			at--
+			text[at], rest = '0'+byte(rest%10), rest/10
+		}
+		at--
+		text[at] = '.'
+	}
+	for ; rest >= 100; rest /= 100 {
+		at -= 2
+		pair := uint32(rest % 100)
+		text[at], text[at+1] = '0'+byte(pair/10), '0'+byte(pair%10)
+	}
+	text[at-2], text[at-1] = '0'+byte(rest/10), '0'+byte(rest%10)
+	if at--; rest >= 10 {
+		at--
+	}
+	if x < 0 {
+		at--
+		text[at] = '-'
+	}
+	return at
 }
 
 // AppendScientific is Append, but for an exponent on values below 0.000001, as in Java's

@@ -160,9 +160,7 @@ func Rescale(in, out []int64, shift int, mode decimal.Rounding) bool {
 	}
 	out = out[:len(in)]
 	if shift < 0 {
-		for i, x := range in {
-			out[i] = decimal.DropDigits(x, digits, mode)
-		}
+		decimal.DropDigitsOfAll(in, out, digits, mode)
 		return true
 	}
 	unit := decimal.Pow10Int64(shift)

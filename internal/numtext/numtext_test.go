@@ -3,6 +3,7 @@ package numtext
 import (
 	"math"
 	"math/rand/v2"
+	"strconv"
 	"testing"
 )
 
@@ -15,6 +16,21 @@ func TestTextReadsBackAsTheSameValue(t *testing.T) {
 		}
 		if text := string(AppendFloat(nil, float32(x))); !readsAs(text, 32, float64(float32(x))) {
 			t.Fatalf("the float %g is written %s", float32(x), text)
+		}
+	}
+}
+
+func TestShortNumbersReadAsTheLibraryReadsThem(t *testing.T) {
+	r := rand.New(rand.NewPCG(3, 4))
+	for range 20000 {
+		text := make([]byte, r.IntN(19))
+		for i := range text {
+			text[i] = "00123456789999."[r.IntN(15)]
+		}
+		signed := []string{"", "-", "+"}[r.IntN(3)] + string(text)
+		want, err := strconv.ParseFloat(signed, 64)
+		if got, ok := ParseFloat(signed, 64); ok != (err == nil) || ok && math.Float64bits(got) != math.Float64bits(want) {
+			t.Fatalf("%q reads as %g (%t), want %g (%v)", signed, got, ok, want, err)
 		}
 	}
 }

@@ -57,6 +57,12 @@ func ParseInt(s string, truncate bool) (int64, bool) {
 func ParseJavaFloat(s string, bitSize int) (float64, bool) {
 	s = Trim(s)
 	unsigned, negative := CutSign(s)
+	if x, ok := parseShort(unsigned); ok && bitSize == 64 {
+		if negative {
+			x = -x
+		}
+		return x, true
+	}
 	switch {
 	case unsigned == "NaN":
 		return math.NaN(), true
@@ -70,6 +76,29 @@ func ParseJavaFloat(s string, bitSize int) (float64, bool) {
 	}
 	x, err := strconv.ParseFloat(s, bitSize)
 	return x, err == nil || errors.Is(err, strconv.ErrRange)
+}
+
+// parseShort reads up to 15 digits with at most one point. They and their power of ten are exact doubles, so one
+// division rounds as it should.
+func parseShort(s string) (float64, bool) {
+	if len(s) > 15 {
+		return 0, false
+	}
+	digits, point := int64(0), -1
+	for i := range len(s) {
+		switch digit := s[i] - '0'; {
+		case digit <= 9:
+			digits = digits*10 + int64(digit)
+		case s[i] == '.' && point < 0:
+			point = i
+		default:
+			return 0, false
+		}
+	}
+	if point < 0 {
+		return float64(digits), s != ""
+	}
+	return float64(digits) / math.Pow10(len(s)-1-point), len(s) > 1
 }
 
 // ParseFloat reads what a cast to DOUBLE or FLOAT does: also nan, inf and infinity in any letter case.

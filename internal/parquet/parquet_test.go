@@ -1,6 +1,7 @@
 package parquet
 
 import (
+	"bytes"
 	"context"
 	"fmt"
 	"slices"
@@ -105,6 +106,38 @@ func TestFullDictionaryAndSplitRowGroup(t *testing.T) {
 	request := requestAll(table, 3000)
 	request.Threads = 2
 	sameRows(t, must(readRows(table, request)), printRows(rows, request))
+}
+
+// Texts share their first bytes, and come flat and as codes by turns, past the points at which they get codes.
+func TestDictionariesTellAlikeValuesApart(t *testing.T) {
+	for seed, distinct := range []int{3, 700, 9000} {
+		m, words := newMaker(seed), vector.New(nil, types.String, distinct)
+		for i := range distinct {
+			words.SetStr(i, strings.Repeat("\x00", i%41)+strings.TrimLeft(fmt.Sprint(i/41), "0"))
+		}
+		words.ID = vector.NewID()
+		codes := make([]int32, 30_000)
+		for i := range codes {
+			codes[i] = m.Int32N(int32(distinct))
+		}
+		schema := types.Struct(types.Field{Name: "text", Type: types.String, Nullable: true}, types.Field{Name: "n", Type: types.Int, Nullable: true})
+		rows := vector.NewBatch(len(codes), vector.Encoded(nil, words, codes), vector.Of(nil, types.Int, codes...))
+		var file bytes.Buffer
+		w := must(NewWriter(&file, schema, WriterOptions{}))
+		for some := range slices.Chunk(rows.Rows, 1500) {
+			b := rows.WithRows(some)
+			if m.IntN(4) > 0 {
+				b = b.Copy(nil, nil)
+			}
+			if err := w.Write(b); err != nil {
+				t.Fatal(err)
+			}
+		}
+		must(w.Close())
+		table := must(openBytes(file.Bytes()))
+		request := requestAll(table, 3000)
+		sameRows(t, must(readRows(table, request)), printRows(rows, request))
+	}
 }
 
 func TestVariants(t *testing.T) {

@@ -5,7 +5,6 @@ import (
 
 	"github.com/nestql/nestql/internal/parquet/chunk"
 	"github.com/nestql/nestql/internal/parquet/layout"
-	"github.com/nestql/nestql/internal/parquet/packed"
 	"github.com/nestql/nestql/internal/sqlerr"
 	"github.com/nestql/nestql/internal/types"
 	"github.com/nestql/nestql/internal/vector"
@@ -38,7 +37,7 @@ func (s *shredder) shredRows(root *layout.Node, schema *types.Type, cols []*vect
 		defer func() { err = cmp.Or(err, s.crew.finish()) }()
 	}
 	e := entries{definitions: vector.Uninit[byte](&s.Arena, len(rows)), positions: vector.AllRows(len(rows)), rows: rows}
-	packed.Fill(e.definitions, chunk.Reached)
+	vector.Fill(e.definitions, chunk.Reached)
 	return s.shredFields(root, schema, cols, e, 0)
 }
 
@@ -141,8 +140,8 @@ func (s *shredder) elements(e entries, spans []vector.Span, list *layout.Node) e
 	}
 	vector.CheckLen(total)
 	out := entries{repetitions: vector.Uninit[byte](a, total), definitions: vector.Uninit[byte](a, total)}
-	packed.Fill(out.repetitions, byte(len(list.Lists)+1))
-	packed.Fill(out.definitions, chunk.Reached)
+	vector.Fill(out.repetitions, byte(len(list.Lists)+1))
+	vector.Fill(out.definitions, chunk.Reached)
 	repetitions, at := e.repetitions, int32(0)
 	if repetitions == nil {
 		repetitions = vector.Alloc[byte](a, len(levels))

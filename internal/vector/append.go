@@ -20,7 +20,7 @@ func (v *Vector) AppendCoded(scratch *Arena, src *Vector, from []int32, c Coder)
 		return
 	}
 	var valid Bitmap
-	run := isRun(from)
+	run := IsRun(from)
 	if run {
 		valid = src.Valid.Slice(scratch, int(from[0]), n)
 	} else {
@@ -48,17 +48,6 @@ func (v *Vector) AppendCoded(scratch *Arena, src *Vector, from []int32, c Coder)
 		}
 		v.adopt(scratch, spans, src, c)
 	}
-}
-
-func isRun(from []int32) bool {
-	if int(from[len(from)-1]-from[0]) != len(from)-1 {
-		return false
-	}
-	differs := int32(0)
-	for k, i := range from {
-		differs |= (i - int32(k)) ^ from[0]
-	}
-	return differs == 0
 }
 
 func (v *Vector) appendFields(scratch *Arena, src *Vector, from []int32, c Coder) {

@@ -132,7 +132,8 @@ func (b Bitmap) Reject(a *Arena, rows Rows) Rows {
 		return nil
 	}
 	rejected, n := Uninit[int32](a, len(rows)), uint64(0)
-	if last := int(rows[len(rows)-1]); last == len(rows)-1 {
+	last := int(rows[len(rows)-1])
+	if last == len(rows)-1 {
 		for w, word := range b[:words(len(rows))] {
 			for word = ^word; word != 0 && w<<6+bits.TrailingZeros64(word) <= last; word &= word - 1 {
 				rejected[n] = int32(w<<6 + bits.TrailingZeros64(word))
@@ -140,6 +141,9 @@ func (b Bitmap) Reject(a *Arena, rows Rows) Rows {
 			}
 		}
 		return rejected[:n]
+	}
+	if words(last+1) < len(rows)/8 && b.Count(last+1) == last+1 {
+		return nil
 	}
 	for _, i := range rows {
 		rejected[n] = i

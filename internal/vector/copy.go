@@ -15,7 +15,11 @@ type mover struct {
 func moverOf[T any]() mover {
 	return mover{
 		gather: func(dst []byte, src *Vector, from []int32) {
-			gather(unsafe.Slice((*T)(unsafe.Pointer(unsafe.SliceData(dst))), len(from)), Values[T](src), from)
+			if out, in := unsafe.Slice((*T)(unsafe.Pointer(unsafe.SliceData(dst))), len(from)), Values[T](src); len(in) == 1 {
+				Fill(out, in[0])
+			} else {
+				gather(out, in, from)
+			}
 		},
 		scatter: func(dst *Vector, to []int32, src *Vector, from []int32) {
 			out, in := Values[T](dst), Values[T](src)
@@ -35,6 +39,17 @@ func gather[T any](out, in []T, from []int32) {
 	out = out[:len(from)]
 	for k, i := range from {
 		out[k] = in[i]
+	}
+}
+
+// Fill sets all of out to value.
+func Fill[T any](out []T, value T) {
+	head := min(len(out), 32)
+	for i := range out[:head] {
+		out[i] = value
+	}
+	for ; head < len(out); head *= 2 {
+		copy(out[head:], out[:head])
 	}
 }
 

@@ -5,14 +5,9 @@ import (
 	"github.com/nestql/nestql/internal/eval"
 	"github.com/nestql/nestql/internal/expr"
 	"github.com/nestql/nestql/internal/keys"
-	"github.com/nestql/nestql/internal/sqlerr"
 	"github.com/nestql/nestql/internal/types"
 	"github.com/nestql/nestql/internal/vector"
 )
-
-func errSecondMatch() error {
-	return sqlerr.Class("SCALAR_SUBQUERY_TOO_MANY_ROWS").New("A subquery that is used as a value gave more than one row.")
-}
 
 // prober is one worker's pass of probe rows over a table.
 type prober struct {
@@ -109,107 +104,6 @@ func (p *prober) probeColumns(a *vector.Arena, b vector.Batch) []*vector.Vector 
 		cols = append(cols, b.Cols[c])
 	}
 	return cols
-}
-
-// eachPair tests the pairs with equal keys, a batch at a time, and returns the rows that have a match.
-// Unless all pairs are wanted, it leaves a row at its first.
-func (p *prober) eachPair(f *finder, b vector.Batch, ids []int32, found vector.Rows, all bool) (vector.Rows, error) {
-	hasMatch := vector.NewBitmap(p.arena, b.Len, false)
-	probe, build := vector.Uninit[int32](p.arena, p.batchRows)[:0], vector.Uninit[int32](p.arena, p.batchRows)[:0]
-	if f.unique && len(found) <= cap(probe) { // a loop with no branch, whose cache misses overlap
-		build = build[:len(found)]
-		for k, i := range found {
-			build[k] = f.sorted[ids[i]]
-		}
-		err := p.testPairs(f, b, found, build, hasMatch)
-		return hasMatch.Select(p.arena, found), err
-	}
-	spans := vector.Uninit[vector.Span](p.arena, len(found))
-	for k, i := range found {
-		start := f.starts[ids[i]]
-		spans[k] = vector.Span{Start: start, Len: f.starts[ids[i]+1] - start}
-	}
-	if f.ranges != nil {
-		f.ranges.narrow(p.arena, p.bounds, b.WithRows(found), spans)
-	}
-	for k, i := range found {
-		candidates := f.sorted[spans[k].Start:spans[k].End()]
-		for len(candidates) > 0 && (all || !hasMatch.Get(int(i))) {
-			at, n := len(probe), min(len(candidates), cap(probe)-len(probe))
-			probe, build = probe[:at+n], build[:at+n]
-			probeRun, buildRun := probe[at:], build[at:]
-			for k, row := range candidates[:n] {
-				probeRun[k], buildRun[k] = i, row
-			}
-			if candidates = candidates[n:]; len(probe) == cap(probe) {
-				if err := p.testPairs(f, b, probe, build, hasMatch); err != nil {
-					return nil, err
-				}
-				probe, build = probe[:0], build[:0]
-			}
-		}
-	}
-	err := p.testPairs(f, b, probe, build, hasMatch)
-	return hasMatch.Select(p.arena, found), err
-}
-
-func (p *prober) testPairs(f *finder, b vector.Batch, probe, build []int32, hasMatch vector.Bitmap) (err error) {
-	a, rows := p.pairArena, vector.AllRows(len(probe))
-	if err := p.worker.Check(); err != nil || len(rows) == 0 {
-		return err
-	}
-	if a.Reset(); f.residual != nil {
-		if rows, err = f.residual.SelectInParts(a, p.pairs(b, probe, build)); err != nil {
-			return err
-		}
-	}
-	if err := p.noteMatches(rows, probe, build, hasMatch); err != nil {
-		return err
-	}
-	if !p.Pairs || len(rows) == 0 {
-		return nil
-	}
-	cols := p.probeColumns(a, b)
-	for k, col := range cols {
-		cols[k] = col.Gather(a, probe)
-	}
-	for _, c := range p.Build.Output {
-		cols = append(cols, p.column(a, c, build))
-	}
-	return p.next(vector.Batch{Cols: cols, Len: len(probe), Rows: rows})
-}
-
-// noteMatches records which rows of each side are in the given pairs, where anything depends on it.
-func (p *prober) noteMatches(pairs vector.Rows, probe, build []int32, hasMatch vector.Bitmap) error {
-	if p.matched != nil && p.Residual != nil {
-		for _, k := range pairs {
-			p.mark(build[k])
-		}
-	}
-	if p.Probe.Keep == None && !p.Single {
-		return nil
-	}
-	for _, k := range pairs {
-		if p.Single && hasMatch.Get(int(probe[k])) {
-			return errSecondMatch()
-		}
-		hasMatch.Set(int(probe[k]))
-	}
-	return nil
-}
-
-// pairs returns the columns that a residual reads.
-func (p *prober) pairs(b vector.Batch, probe, build []int32) vector.Batch {
-	a := p.pairArena
-	cols := a.Vectors(len(b.Cols) + len(p.rows.Cols))
-	for _, c := range p.Reads {
-		if c < len(b.Cols) {
-			cols[c] = b.Cols[c].Gather(a, probe)
-		} else {
-			cols[c] = p.column(a, c-len(b.Cols), build)
-		}
-	}
-	return vector.NewBatch(len(probe), cols...)
 }
 
 // unknown returns the unmatched rows of b that are marked NULL.

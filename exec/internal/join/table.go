@@ -28,6 +28,7 @@ type lookup struct {
 	numbered bool    // and each key has the number of its row
 	// The key numbered id has the rows sorted[starts[id]:starts[id+1]].
 	sorted, starts []int32
+	inOrder        bool        // sorted is every row in turn
 	ranges         *rangeIndex // optional
 }
 
@@ -83,6 +84,7 @@ func (t *table) newLookup(keyCount int, rows vector.Rows, listed bool) *lookup {
 	} else if listed {
 		l.sorted, l.starts = keys.Buckets(nil, l.ids, rows, l.index.Len())
 	}
+	l.inOrder = slices.Equal(l.sorted, t.rows.Rows)
 	return l
 }
 
@@ -121,8 +123,12 @@ func (t *table) kept(a *vector.Arena, start, n int) (vector.Batch, error) {
 // column returns a build column's values in the given rows. Text stays codes into the column, so that
 // what is above works on each build row once.
 func (t *table) column(a *vector.Arena, c int, rows []int32) *vector.Vector {
-	if col := t.rows.Cols[c]; col.Dict == nil && (col.Type.IsBytes() || col.Len == 1) {
+	col := t.rows.Cols[c]
+	switch {
+	case col.Dict == nil && (col.Type.IsBytes() || col.Len == 1):
 		return vector.Encoded(a, col, rows)
+	case len(rows) > 0 && vector.IsRun(rows):
+		return col.Slice(a, int(rows[0]), len(rows))
 	}
-	return t.rows.Cols[c].Gather(a, rows)
+	return col.Gather(a, rows)
 }

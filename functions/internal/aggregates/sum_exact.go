@@ -117,11 +117,14 @@ func addWhileNarrow[T vector.Signed](totals []narrowTotal, groups []int32, rows 
 func addLongDecimals(s *exactSum, a *vector.Arena, groups []int32, rows vector.Rows, v *vector.Vector) {
 	values, rows := present[decimal.Int128](a, v, rows)
 	if len(s.of) == 1 && len(rows) > 0 {
-		total := s.widened()[0]
+		total := &s.widened()[0]
+		if sum, ok := sumOfSmall(values, rows); ok {
+			total.add(sum)
+			return
+		}
 		for _, i := range rows {
 			total.add(values[i])
 		}
-		s.wide.of[0] = total
 		return
 	}
 	if rows = addDecimalsWhileNarrow(s.of, groups, rows, values); len(rows) > 0 {
@@ -130,6 +133,16 @@ func addLongDecimals(s *exactSum, a *vector.Arena, groups []int32, rows vector.R
 			wide[groups[i]].add(values[i])
 		}
 	}
+}
+
+// sumOfSmall is for values of up to 96 bits, which no batch has enough of to overflow.
+func sumOfSmall(values []decimal.Int128, rows vector.Rows) (sum decimal.Int128, ok bool) {
+	var large int64
+	for _, i := range rows {
+		x := values[i]
+		sum, large = sum.Add(x), large|(x.Hi+1<<31)
+	}
+	return sum, large>>32 == 0
 }
 
 func addDecimalsWhileNarrow(totals []narrowTotal, groups []int32, rows vector.Rows, values []decimal.Int128) vector.Rows {

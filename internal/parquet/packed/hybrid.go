@@ -3,6 +3,8 @@ package packed
 import (
 	"encoding/binary"
 	"errors"
+
+	"github.com/nestql/nestql/internal/vector"
 )
 
 // ErrShort is the error for runs that end before their values do.
@@ -78,7 +80,7 @@ func (d *Decoder) Levels(out []byte) error {
 		}
 		n := min(d.left, len(out))
 		if d.run == nil {
-			Fill(out[:n], byte(d.value))
+			vector.Fill(out[:n], byte(d.value))
 		} else {
 			unpackLevels(out[:n], d.run, d.at, d.width)
 		}
@@ -97,24 +99,13 @@ func (d *Decoder) Codes(out []int32) error {
 		}
 		n := min(d.left, len(out))
 		if d.run == nil {
-			Fill(out[:n], int32(d.value))
+			vector.Fill(out[:n], int32(d.value))
 		} else {
 			unpackCodes(out[:n], d.run, d.at, d.width)
 		}
 		out, d.left, d.at = out[n:], d.left-n, d.at+n
 	}
 	return nil
-}
-
-// Fill sets all of out to value.
-func Fill[T any](out []T, value T) {
-	head := min(len(out), 32)
-	for i := range out[:head] {
-		out[i] = value
-	}
-	for ; head < len(out); head *= 2 {
-		copy(out[head:], out[:head])
-	}
 }
 
 // Bits returns value i of those packed in data at a width of up to 64 bits. data ends in endless zeros.
