@@ -31,7 +31,9 @@ func TestEachDistinctKeyHasOneNumber(t *testing.T) {
 			}
 			rows, found, ids, known := vectortest.Rows(r, n), make([]int32, n), make([]int32, n), int32(index.Len())
 			index.Fork().Find(a, cols, rows, found)
-			index.Add(a, cols, rows, ids)
+			if index.Add(a, cols, rows, ids); known == 0 && seed%2 == 0 {
+				Expect(index, len(rows), 50*len(rows))
+			}
 			for _, i := range rows {
 				if !sameRow(index.Keys(a, ids[i:i+1], nil), 0, cols, int(i)) {
 					t.Fatalf("seed %d: row %d has the number of another key", seed, i)

@@ -16,6 +16,8 @@ type wordTable struct {
 	direct []int32
 	slots  []wordSlot
 	shift  uint
+	// expected is how many keys there will be, if that is known.
+	expected int
 }
 
 type wordSlot struct {
@@ -35,7 +37,7 @@ const farSlots = 1 << 16
 func (t *wordTable) size() int64 { return int64(cap(t.keys)*8 + cap(t.direct)*4 + cap(t.slots)*16) }
 
 func (t *wordTable) clear() {
-	t.keys, t.hole = t.keys[:0], 0
+	t.keys, t.hole, t.expected = t.keys[:0], 0, 0
 	clear(t.direct)
 	clear(t.slots)
 }
@@ -156,7 +158,8 @@ func (t *wordTable) rebuild(words []int64, rows vector.Rows) {
 			low, high = min(low, word), max(high, word)
 		}
 	}
-	if span := uint64(high - low); span < uint64(max(smallRange, maxSparsity*(len(t.keys)+len(rows)))) {
+	span := uint64(high - low)
+	if span < uint64(max(smallRange, maxSparsity*(len(t.keys)+len(rows)))) {
 		// The slack goes on the side that the keys are growing toward.
 		below, above := int64(0), int64(span+16)
 		if len(t.direct) > 0 && low < t.base {
@@ -165,7 +168,11 @@ func (t *wordTable) rebuild(words []int64, rows vector.Rows) {
 		t.makeDirect(low-below, vector.Mapped(make([]int32, below+int64(span)+1, below+int64(span)+above)))
 		return
 	}
-	order := uint(bits.Len(uint(max(3*len(t.keys), min(len(rows), 1024), 8))))
+	room := max(3*len(t.keys), min(len(rows), 1024), 8)
+	if span >= uint64(maxSparsity*t.expected) { // else they may yet fill their range
+		room = max(room, 2*t.expected)
+	}
+	order := uint(bits.Len(uint(room)))
 	old := t.slots
 	t.direct, t.slots, t.shift = nil, vector.Alloc[wordSlot](nil, 1<<order), 64-order
 	if old == nil {

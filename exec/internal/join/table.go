@@ -71,7 +71,11 @@ func (t *table) newLookup(keyCount int, rows vector.Rows, listed bool) *lookup {
 		}
 	}
 	a, keyed := &vector.Arena{}, vector.NewBatch(t.rows.Len, t.rows.Cols[:keyCount]...)
-	for some := range slices.Chunk(rows, step) {
+	for first := 0; first < len(rows); first += step {
+		if first == step {
+			keys.Expect(l.index, step, len(rows))
+		}
+		some := rows[first:min(first+step, len(rows))]
 		a.Reset()
 		ids := vector.Uninit[int32](a, len(some))
 		l.index.Add(a, keyed.WithRows(some).Compact(a).Cols, vector.AllRows(len(some)), ids)
