@@ -3,7 +3,11 @@ package fanout
 
 import (
 	"cmp"
+	"slices"
 	"sync"
+	"sync/atomic"
+
+	"github.com/nestql/nestql/internal/sqlerr"
 )
 
 // Width is how many tasks of a group are under way at a time.
@@ -18,6 +22,35 @@ func Each[T any](items []T, work func(T) error) error {
 		}
 	}
 	return group.Wait()
+}
+
+// Map returns what work gives for each item, with up to width of them under way at a time. After a failure it
+// returns the results before the first item that failed, and that item's error, as a loop would.
+func Map[T, R any](items []T, width int, work func(T) (R, error)) ([]R, error) {
+	results, errs := make([]R, len(items)), make([]error, len(items))
+	var claimed atomic.Int64
+	run := func() {
+		for i := int(claimed.Add(1)) - 1; i < len(items); i = int(claimed.Add(1)) - 1 {
+			if results[i], errs[i] = recovering(work, items[i]); errs[i] != nil {
+				claimed.Add(int64(len(items)))
+			}
+		}
+	}
+	var others sync.WaitGroup
+	for range min(width, len(items)) - 1 {
+		others.Go(run)
+	}
+	run()
+	others.Wait()
+	if failed := slices.IndexFunc(errs, func(err error) bool { return err != nil }); failed >= 0 {
+		return results[:failed], errs[failed]
+	}
+	return results, nil
+}
+
+func recovering[T, R any](work func(T) (R, error), item T) (_ R, err error) {
+	defer sqlerr.Recover(&err)
+	return work(item)
 }
 
 // Group runs a few tasks at a time, and keeps the first error.

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/nestql/nestql/internal/fanout"
 	"github.com/nestql/nestql/internal/skip"
 	"github.com/nestql/nestql/internal/source"
 	"github.com/nestql/nestql/internal/sqlerr"
@@ -116,22 +117,35 @@ func (l *Listing) walk(ctx context.Context, entry Entry, named bool) error {
 		l.Files = append(l.Files, &File{Entry: entry})
 		return nil
 	}
-	if err := ctx.Err(); err != nil {
-		return err
-	}
 	if walker, ok := l.FS.(Walker); ok {
 		return l.walkTree(ctx, walker, entry.Path, false)
 	}
-	children, err := l.FS.List(ctx, entry.Path)
+	found, err := l.below(ctx, entry.Path, true)
+	l.Files = append(l.Files, found...)
+	return err
+}
+
+// below returns the files under a folder. With overlap, the subfolders of one that has many are listed at once.
+func (l *Listing) below(ctx context.Context, folder string, overlap bool) ([]*File, error) {
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
+	children, err := l.FS.List(ctx, folder)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return err
+		return nil, err
 	}
-	for _, child := range children {
-		if err := l.walk(ctx, child, false); err != nil {
-			return err
+	children = slices.DeleteFunc(children, func(child Entry) bool { return IsHidden(child.Name()) })
+	width := 1
+	if overlap && len(children) > fanout.Width/2 && slices.ContainsFunc(children, func(child Entry) bool { return child.IsFolder }) {
+		width = fanout.Width
+	}
+	found, err := fanout.Map(children, width, func(child Entry) ([]*File, error) {
+		if !child.IsFolder {
+			return []*File{{Entry: child}}, nil
 		}
-	}
-	return nil
+		return l.below(ctx, child.Path, overlap && width == 1)
+	})
+	return slices.Concat(found...), err
 }
 
 // IsHidden reports whether a file or folder of this name holds no data, as _SUCCESS and .crc files.

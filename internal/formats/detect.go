@@ -19,22 +19,26 @@ import (
 const recursiveOption = "recursiveFileLookup"
 
 // detect goes by the option format, a Delta log, or else by the first file at the path. Where all the files are
-// in subfolders, it adds the option that reads them.
-func detect(ctx context.Context, spec source.Spec) (*format, error) {
+// in subfolders, it adds the option that reads them. It returns the listing too, if it made one.
+func detect(ctx context.Context, spec source.Spec) (*format, *files.Listing, error) {
 	if err := records.CheckMode(spec.Options); err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	if name, given := spec.Options.Lookup("format"); given {
-		return named(strings.ToLower(name))
+	name, isKnown := spec.Options.Lookup("format")
+	if !isKnown {
+		var err error
+		if isKnown, err = delta.Detect(ctx, spec); err != nil {
+			return nil, nil, err
+		}
+		name = "delta"
 	}
-	if isDelta, err := delta.Detect(ctx, spec); err != nil {
-		return nil, err
-	} else if isDelta {
-		return named("delta")
+	if isKnown {
+		f, err := named(strings.ToLower(name))
+		return f, nil, err
 	}
 	listing, err := files.List(ctx, spec)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	if _, chosen := spec.Options.Lookup(recursiveOption); listing.Stray != nil && !chosen {
 		if len(listing.Files) == 0 {
@@ -49,13 +53,13 @@ func detect(ctx context.Context, spec source.Spec) (*format, error) {
 			found, err = formatOf(ctx, spec, h)
 			return err
 		}); err != nil {
-			return nil, err
+			return nil, nil, err
 		}
 	}
 	if found == nil {
-		return nil, sqlerr.UnableToInferSchema.New("There is no data at '%s'.", listing.Location).WithHint("Files of no bytes and pipes are passed over; '-' reads standard input.")
+		return nil, nil, sqlerr.UnableToInferSchema.New("There is no data at '%s'.", listing.Location).WithHint("Files of no bytes and pipes are passed over; '-' reads standard input.")
 	}
-	return found, checkAlike(listing)
+	return found, listing, checkAlike(listing)
 }
 
 // formatOf goes by a file's magic bytes, then its extension, then its text.

@@ -9,6 +9,7 @@ import (
 
 	"github.com/nestql/nestql/internal/csv/csvfile"
 	"github.com/nestql/nestql/internal/delta"
+	"github.com/nestql/nestql/internal/files"
 	"github.com/nestql/nestql/internal/json/jsonfile"
 	"github.com/nestql/nestql/internal/kafka"
 	"github.com/nestql/nestql/internal/parquet"
@@ -25,7 +26,9 @@ const notFound sqlerr.Class = "DATA_SOURCE_NOT_FOUND"
 type format struct {
 	name string
 	// open gets a spec whose Format is still empty if it was worked out from the path.
-	open        func(context.Context, source.Spec) (source.Source, error)
+	open func(context.Context, source.Spec) (source.Source, error)
+	// openListing, if set, stands in for open once working out the format has listed the files.
+	openListing func(context.Context, *files.Listing, source.Spec) (source.Source, error)
 	write       sink.Opener
 	keepsSchema bool // see KeepsSchema
 	served      bool // see HasPath
@@ -34,7 +37,7 @@ type format struct {
 }
 
 var formats = []format{
-	{name: "parquet", open: parquet.Open, write: sink.Files(parquet.Encoding), extensions: []string{".parquet", ".parq", ".pq"}, magic: "PAR1"},
+	{name: "parquet", open: parquet.Open, openListing: parquet.OpenListing, write: sink.Files(parquet.Encoding), extensions: []string{".parquet", ".parq", ".pq"}, magic: "PAR1"},
 	{name: "json", open: jsonfile.Open, write: sink.Files(jsonfile.Encoding), extensions: []string{".json", ".jsonl", ".ndjson"}},
 	{name: "csv", open: csvfile.Open, write: sink.Files(csvfile.Encoding), extensions: []string{".csv", ".tsv"}},
 	{name: "text", open: plain.Open, write: sink.Files(plain.Encoding), extensions: []string{".txt"}},
@@ -50,16 +53,20 @@ func Known(name string) bool {
 
 // Open returns the table that spec describes. An empty Format is worked out from the path.
 func Open(ctx context.Context, spec source.Spec) (source.Source, error) {
+	var listing *files.Listing
 	f, err := named(spec.Format)
 	if spec.Format == "" {
 		spec.Options = maps.Clone(spec.Options)
-		f, err = detect(ctx, spec)
+		f, listing, err = detect(ctx, spec)
 	}
 	if err != nil {
 		return nil, err
 	}
 	if f.name != "delta" && delta.TravelsInTime(spec.Options) {
 		return nil, sqlerr.UnsupportedFeature.Sub("TIME_TRAVEL").New("A %s table has no earlier versions.", f.name)
+	}
+	if listing != nil && f.openListing != nil {
+		return f.openListing(ctx, listing, spec)
 	}
 	return f.open(ctx, spec)
 }

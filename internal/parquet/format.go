@@ -3,7 +3,9 @@
 package parquet
 
 import (
+	"cmp"
 	"context"
+	"slices"
 	"strings"
 	"sync"
 
@@ -70,6 +72,7 @@ type Format struct {
 
 	mutex   sync.Mutex
 	footers map[files.Entry]*footer
+	first   *footer // that was read; most files of a table share its schema, and so its root
 }
 
 // NewFormat returns the format of files that are read as schema. stored is nil, or has an entry for each column.
@@ -111,7 +114,7 @@ const keptFooters = 8
 // footerOf reads a file's footer, unless it was kept and the file has not changed.
 func (f *Format) footerOf(file *files.Handle) (*footer, error) {
 	f.mutex.Lock()
-	known := f.footers[file.Entry]
+	known, first := f.footers[file.Entry], f.first
 	f.mutex.Unlock()
 	if known != nil {
 		return known, nil
@@ -120,14 +123,15 @@ func (f *Format) footerOf(file *files.Handle) (*footer, error) {
 	if err != nil {
 		return nil, err
 	}
-	root, err := layout.Interpret(decoded.Schema)
-	if err != nil {
+	known = &footer{Footer: decoded, calendar: f.calendar.For(decoded.Properties)}
+	if first != nil && slices.Equal(first.Schema, decoded.Schema) {
+		known.root = first.root
+	} else if known.root, err = layout.Interpret(decoded.Schema); err != nil {
 		return nil, err
 	}
-	known = &footer{decoded, root, f.calendar.For(decoded.Properties)}
 	f.mutex.Lock()
 	defer f.mutex.Unlock()
-	if len(f.footers) < keptFooters {
+	if f.first = cmp.Or(f.first, known); len(f.footers) < keptFooters {
 		f.footers[file.Entry] = known
 	}
 	return known, nil

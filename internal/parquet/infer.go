@@ -4,14 +4,31 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"sync/atomic"
 
 	"github.com/nestql/nestql/internal/config"
+	"github.com/nestql/nestql/internal/fanout"
 	"github.com/nestql/nestql/internal/files"
+	"github.com/nestql/nestql/internal/parquet/layout"
 	"github.com/nestql/nestql/internal/source"
 	"github.com/nestql/nestql/internal/sqlerr"
 	"github.com/nestql/nestql/internal/typejson"
 	"github.com/nestql/nestql/internal/types"
 )
+
+// mostSchemas is how many files' schemas wait to be merged.
+const mostSchemas = 256
+
+// schemaKey is all of a footer that its schema depends on.
+type schemaKey struct {
+	root  *layout.Node
+	spark string
+}
+
+type knownSchema struct {
+	schemaKey
+	schema *types.Type
+}
 
 // inferSchema returns the schema of the first file that can be read or, under mergeSchema, of them all.
 func (f *Format) inferSchema(ctx context.Context, listing *files.Listing, spec source.Spec) (*types.Type, error) {
@@ -23,29 +40,41 @@ func (f *Format) inferSchema(ctx context.Context, listing *files.Listing, spec s
 	if spec.Format == "" {
 		untyped = types.Void // so that it takes the type which another file gives it
 	}
-	var merged *types.Type
-	for _, file := range listing.Files {
-		var schema *types.Type
-		ok, err := listing.Inspect(ctx, file, func(handle *files.Handle) error {
+	var last atomic.Pointer[knownSchema]
+	schemaOf := func(file *files.File) (schema *types.Type, err error) { // nil for a file that is passed over
+		_, err = listing.Inspect(ctx, file, func(handle *files.Handle) error {
 			footer, err := f.footerOf(handle)
-			if err == nil {
-				schema, err = footer.schema(f.settings, untyped)
+			if err != nil {
+				return err
+			}
+			key := schemaKey{footer.root, footer.Properties[sparkSchemaKey]}
+			if known := last.Load(); known != nil && known.schemaKey == key {
+				schema = known.schema
+			} else if schema, err = footer.schema(f.settings, untyped); err == nil {
+				last.Store(&knownSchema{key, schema})
 			}
 			return err
 		})
-		switch {
-		case err != nil || ctx.Err() != nil:
-			return nil, cmp.Or(err, ctx.Err())
-		case !ok:
-		case !mergeAll:
-			return schema, nil
-		case merged == nil:
-			merged = schema
-		default:
-			m := merger{file: file, settings: f.settings, widen: spec.Format == ""}
-			if merged, err = m.merge(merged, schema, ""); err != nil {
-				return nil, err
+		return schema, cmp.Or(err, ctx.Err())
+	}
+	var merged *types.Type
+	for rest := listing.Files; len(rest) > 0 && (mergeAll || merged == nil); {
+		n := 1
+		if mergeAll { // more each time, so that the footers that are kept are those of the first files
+			n = min(max(len(listing.Files)-len(rest), keptFooters), mostSchemas, len(rest))
+		}
+		schemas, failure := fanout.Map(rest[:n], fanout.Width, schemaOf)
+		for k, schema := range schemas {
+			if merged == nil {
+				merged = schema
+			} else if m := (merger{file: rest[k], settings: f.settings, widen: spec.Format == ""}); schema != nil {
+				if merged, err = m.merge(merged, schema, ""); err != nil {
+					return nil, err
+				}
 			}
+		}
+		if rest = rest[n:]; failure != nil {
+			return nil, failure
 		}
 	}
 	if merged == nil {

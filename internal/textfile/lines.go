@@ -46,7 +46,9 @@ func (l *Lines) Start(ctx context.Context, h *files.Handle, piece files.Piece) (
 	}
 	*l = Lines{Options: l.Options, ctx: ctx, framer: l.Options.framerOf(h.Path), buffer: l.buffer[:0], end: piece.End}
 	if piece.Start == 0 {
-		l.reader, err = l.Options.Open(h)
+		if l.reader, err = l.Options.Open(h); l.Options.Overlap && IsCompressed(h.Name()) {
+			l.reader = &aheadReader{source: l.reader}
+		}
 		return err
 	}
 	l.base = piece.Start - 1

@@ -30,6 +30,7 @@ type Options struct {
 	Whole     bool              // the whole file is one line
 	Unsplit   bool              // a record may span lines, so a file cannot be entered in the middle
 	Limit     int64             // when above 0, lowers MaxLine
+	Overlap   bool              // a file may be decompressed on a second thread
 	// Framing, if set, returns a new Framer for the file at a path, or nil if its records are lines.
 	Framing func(path string) Framer
 }
@@ -37,7 +38,7 @@ type Options struct {
 // ReadOptions reads the options encoding (or charset) and lineSep. A line may take half the memory limit.
 func ReadOptions(spec source.Spec) (o Options, err error) {
 	options, given := spec.Options, false
-	o.Limit = spec.MemoryLimit / 2
+	o.Limit, o.Overlap = spec.MemoryLimit/2, spec.Threads > 1
 	if o.Separator, given = options.Lookup("lineSep"); given && o.Separator == "" {
 		return o, sqlerr.InvalidOptions.New("The option `lineSep` cannot be empty.")
 	}
