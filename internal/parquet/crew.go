@@ -30,8 +30,8 @@ func newCrew(threads, leaves int) *crew {
 
 func (c *crew) work() (err error) {
 	defer sqlerr.Recover(&err)
-	scratch := scratches.Get().(*chunk.Scratch)
-	defer scratches.Put(scratch)
+	scratch := chunk.Borrow()
+	defer scratch.Return()
 	for task := range c.tasks {
 		scratch.Arena.Reset()
 		if err := task(scratch); err != nil {

@@ -7,7 +7,6 @@ import (
 	"io"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/parquet-go/parquet-go/format"
 
@@ -83,9 +82,6 @@ type writtenGroup struct {
 	chunks []*chunk.Finished
 }
 
-// Writers share working memory, so that thousands can be open at once.
-var scratches = sync.Pool{New: func() any { return new(chunk.Scratch) }}
-
 // NewWriter returns a writer of rows that have the fields of schema. NULL is allowed everywhere but in a map's keys.
 func NewWriter(out io.Writer, schema *types.Type, options WriterOptions) (*Writer, error) {
 	compression, err := options.compression()
@@ -105,25 +101,54 @@ func NewWriter(out io.Writer, schema *types.Type, options WriterOptions) (*Write
 }
 
 // UseThreads implements output.Parallel.
-func (w *Writer) UseThreads(n int) { w.threads = n }
+func (w *Writer) UseThreads(n int) {
+	if n == w.threads {
+		return
+	}
+	var spare chan struct{}
+	if w.threads = n; n > 1 {
+		spare = make(chan struct{}, n)
+	}
+	for _, b := range w.builders {
+		b.Spare = spare
+	}
+}
 
 // Write adds the selected rows of a batch, which it borrows. They are written in the order of b.Rows.
 func (w *Writer) Write(b vector.Batch) error {
 	const stride = 2048 // rows between looks at the size of a page
-	s := shredder{Scratch: scratches.Get().(*chunk.Scratch), builders: w.builders, threads: w.threads}
-	defer scratches.Put(s.Scratch)
+	s := shredder{Scratch: chunk.Borrow(), builders: w.builders, threads: w.threads}
+	defer s.Return()
 	for rows := b.Rows; len(rows) > 0; {
 		n := min(len(rows), stride, w.options.PageRows, w.options.RowGroupRows-w.pending)
 		if err := s.shredRows(w.root, w.schema, b.Cols, rows[:n]); err != nil {
 			return err
 		}
-		if rows, w.pending = rows[n:], w.pending+n; w.pending == w.options.RowGroupRows || w.Buffered() >= int64(w.options.RowGroupBytes) {
-			if err := w.Flush(); err != nil {
-				return err
-			}
+		rows, w.pending = rows[n:], w.pending+n
+		if err := w.flushIfFull(); err != nil {
+			return err
 		}
 	}
 	return nil
+}
+
+// flushIfFull goes by settled sizes, so that row groups end at the same rows on any number of threads.
+func (w *Writer) flushIfFull() error {
+	isFull := func() bool {
+		return w.pending == w.options.RowGroupRows || w.Buffered() >= int64(w.options.RowGroupBytes)
+	}
+	if !isFull() {
+		return nil
+	}
+	for _, b := range w.builders {
+		if err := b.Settle(); err != nil {
+			return err
+		}
+	}
+	if !isFull() {
+		return nil
+	}
+	return w.Flush()
 }
 
 // Buffered returns about how many bytes of memory Flush would free.
@@ -142,8 +167,8 @@ func (w *Writer) Flush() error {
 	if w.pending == 0 {
 		return nil
 	}
-	scratch := scratches.Get().(*chunk.Scratch)
-	defer scratches.Put(scratch)
+	scratch := chunk.Borrow()
+	defer scratch.Return()
 	out, group := bufio.NewWriterSize(w.out, 64<<10), writtenGroup{rows: int64(w.pending)}
 	if _, err := out.Write(w.start()); err != nil {
 		return err

@@ -2,19 +2,14 @@
 package chunk
 
 import (
-	"bytes"
 	"encoding/binary"
-	"hash/crc32"
 	"math/bits"
 	"slices"
 
 	"github.com/parquet-go/parquet-go/format"
 
-	"github.com/nestql/nestql/internal/parquet/codec"
 	"github.com/nestql/nestql/internal/parquet/layout"
-	"github.com/nestql/nestql/internal/parquet/meta"
 	"github.com/nestql/nestql/internal/parquet/packed"
-	"github.com/nestql/nestql/internal/sqlerr"
 	"github.com/nestql/nestql/internal/vector"
 )
 
@@ -31,16 +26,6 @@ const (
 // Reached stands for the definition level of an entry that has met no NULL or empty list.
 const Reached = 255
 
-// Scratch is working memory, which builders on one goroutine may share.
-type Scratch struct {
-	Arena                    vector.Arena
-	compressor               codec.Compressor
-	body, compressed, values []byte
-	seen                     []byte
-	used                     []int32
-	block                    block
-}
-
 // Builder gathers the pages of one leaf.
 type Builder struct {
 	leaf     *layout.Node
@@ -48,6 +33,8 @@ type Builder struct {
 	pageRows int
 	// File describes all the chunks that are finished.
 	File Summary
+	// Spare, if set, has room for a token from each thread that may compress pages beside the caller's.
+	Spare chan struct{}
 
 	dictionary      dictionary
 	allowDictionary bool
@@ -59,8 +46,9 @@ type Builder struct {
 	codes                    []int32 // of its first values
 	plain                    []byte  // the rest
 
-	pages    []page
-	finished int // bytes of pages
+	pages    []*page
+	finished int // bytes of pages, and at most of those in sealing
+	sealing  []sealing
 	firstRow int64
 }
 
@@ -88,7 +76,7 @@ func (b *Builder) reset() {
 	b.useDictionary, b.pages, b.finished, b.firstRow = b.allowDictionary, nil, 0, 0
 }
 
-// Buffered returns about how many bytes the builder holds.
+// Buffered returns about how many bytes the builder holds. Until Settle, it may be more with Spare than without.
 func (b *Builder) Buffered() int {
 	return b.finished + cap(b.repetitions) + cap(b.definitions) + cap(b.plain) + 4*cap(b.codes) + b.dictionary.size()
 }
@@ -187,7 +175,7 @@ func (b *Builder) endPage(s *Scratch) error {
 		b.judgeDictionary()
 	}
 	lowerReached(b.definitions, b.leaf.Defined)
-	p, values := page{entries: b.entries, firstRow: b.firstRow, encoding: format.Plain}, b.plain
+	p, values := &page{entries: b.entries, firstRow: b.firstRow, encoding: format.Plain}, b.plain
 	s.body = appendLevels(appendLevels(s.body[:0], b.repetitions, byte(len(b.leaf.Lists))), b.definitions, b.leaf.Defined)
 	switch {
 	case len(b.codes) > 0:
@@ -199,8 +187,8 @@ func (b *Builder) endPage(s *Scratch) error {
 		s.body = append(s.body, b.plain...)
 	}
 	p.Summary = summarize(&b.leaf.Element, values, b.entries-b.present)
-	err := b.seal(s, &p, format.DataPage, s.body)
-	b.pages, b.finished, b.firstRow = append(b.pages, p), b.finished+p.size, b.firstRow+int64(b.rows)
+	err := b.sealSoon(s, p)
+	b.pages, b.firstRow = append(b.pages, p), b.firstRow+int64(b.rows)
 	b.rows, b.entries, b.present = 0, 0, 0
 	b.repetitions, b.definitions, b.plain, b.codes = b.repetitions[:0], b.definitions[:0], b.plain[:0], b.codes[:0]
 	b.useDictionary = b.useDictionary && len(b.dictionary.plain) <= dictionaryBytes
@@ -208,12 +196,7 @@ func (b *Builder) endPage(s *Scratch) error {
 }
 
 func (b *Builder) hasCodes() bool {
-	for i := range b.pages {
-		if b.pages[i].encoding == format.RLEDictionary {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(b.pages, func(p *page) bool { return p.encoding == format.RLEDictionary })
 }
 
 // lowerReached replaces Reached by the leaf's own level.
@@ -236,31 +219,4 @@ func appendLevels(out, levels []byte, greatest byte) []byte {
 	out = packed.AppendHybrid(append(out, 0, 0, 0, 0), levels, bits.Len8(greatest))
 	binary.LittleEndian.PutUint32(out[start-4:], uint32(len(out)-start))
 	return out
-}
-
-// seal compresses a page's body, and gives it a header.
-func (b *Builder) seal(s *Scratch, p *page, kind format.PageType, body []byte) (err error) {
-	if len(body) > maxPage {
-		return sqlerr.LimitExceeded.New("A few rows of `%s` take more than the %d MB that a Parquet page may have.", sqlerr.Clip(b.leaf.Name), maxPage>>20)
-	}
-	if s.compressed, err = s.compressor.Compress(b.codec, s.compressed[:0], body); err != nil {
-		return err
-	}
-	var e meta.Encoder
-	e.Struct(meta.Item, func() {
-		e.Int32(1, int(kind))
-		e.Int32(2, len(body))
-		e.Int32(3, len(s.compressed))
-		e.Int32(4, int(int32(crc32.ChecksumIEEE(s.compressed))))
-		e.Struct(5+int(kind), func() { // the field of a data page's header is 5, and of a dictionary's 7
-			e.Int32(1, p.entries)
-			if e.Int32(2, int(p.encoding)); kind == format.DataPage {
-				e.Int32(3, int(format.RLE))
-				e.Int32(4, int(format.RLE))
-			}
-		})
-	})
-	p.data = bytes.Join([][]byte{e.Data, s.compressed}, nil)
-	p.size, p.uncompressed = len(p.data), len(e.Data)+len(body)
-	return nil
 }

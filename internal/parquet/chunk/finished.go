@@ -18,7 +18,7 @@ type Finished struct {
 	leaf       *meta.Element
 	codec      format.CompressionCodec
 	dictionary int // bytes of its page
-	pages      []page
+	pages      []*page
 	summary    Summary
 	entries    int64
 }
@@ -29,6 +29,9 @@ func (b *Builder) Finish(s *Scratch, out io.Writer, offset int64) (*Finished, er
 		if err := b.endPage(s); err != nil {
 			return nil, err
 		}
+	}
+	if err := b.Settle(); err != nil {
+		return nil, err
 	}
 	f := &Finished{Offset: offset, leaf: &b.leaf.Element, codec: b.codec, pages: b.pages}
 	if b.dictionary.len() > 0 {
@@ -41,8 +44,7 @@ func (b *Builder) Finish(s *Scratch, out io.Writer, offset int64) (*Finished, er
 		}
 		f.dictionary = p.size
 	}
-	for i := range f.pages {
-		p := &f.pages[i]
+	for _, p := range f.pages {
 		if err := f.write(out, p); err != nil {
 			return nil, err
 		}
@@ -66,13 +68,13 @@ func (f *Finished) EncodeColumnIndex(e *meta.Encoder) {
 		return
 	}
 	e.Struct(meta.Item, func() {
-		meta.ListOf(e, 1, meta.Bools, f.pages, func(p page) { e.Bool(meta.Item, p.Min == nil) })
-		meta.ListOf(e, 2, meta.Strings, f.pages, func(p page) { e.String(meta.Item, string(p.Min)) })
-		meta.ListOf(e, 3, meta.Strings, f.pages, func(p page) { e.String(meta.Item, string(p.Max)) })
+		meta.ListOf(e, 1, meta.Bools, f.pages, func(p *page) { e.Bool(meta.Item, p.Min == nil) })
+		meta.ListOf(e, 2, meta.Strings, f.pages, func(p *page) { e.String(meta.Item, string(p.Min)) })
+		meta.ListOf(e, 3, meta.Strings, f.pages, func(p *page) { e.String(meta.Item, string(p.Max)) })
 		e.Int32(4, int(format.Unordered))
-		meta.ListOf(e, 5, meta.Int64s, f.pages, func(p page) { e.Int64(meta.Item, p.Nulls) })
+		meta.ListOf(e, 5, meta.Int64s, f.pages, func(p *page) { e.Int64(meta.Item, p.Nulls) })
 		if isFloating(f.leaf) {
-			meta.ListOf(e, 8, meta.Int64s, f.pages, func(p page) { e.Int64(meta.Item, p.NaNs) })
+			meta.ListOf(e, 8, meta.Int64s, f.pages, func(p *page) { e.Int64(meta.Item, p.NaNs) })
 		}
 	})
 }
@@ -81,7 +83,7 @@ func (f *Finished) EncodeColumnIndex(e *meta.Encoder) {
 func (f *Finished) EncodeOffsetIndex(e *meta.Encoder) {
 	offset := f.Offset + int64(f.dictionary)
 	e.Struct(meta.Item, func() {
-		meta.Structs(e, 1, f.pages, func(p page) {
+		meta.Structs(e, 1, f.pages, func(p *page) {
 			e.Int64(1, offset)
 			e.Int32(2, p.size)
 			e.Int64(3, p.firstRow)
