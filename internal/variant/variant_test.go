@@ -3,6 +3,7 @@ package variant_test
 import (
 	"math/rand/v2"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -38,6 +39,18 @@ func TestReadsTheFormat(t *testing.T) {
 func TestMembersCannotShareBytes(t *testing.T) {
 	if variant.Check([]byte("\x01\x00\x00" + "\x03\x02\x00\x00\x01\x00")) {
 		t.Error("an array whose two elements are the same byte passes")
+	}
+}
+
+func TestAPartTakesNoOtherKeyAlong(t *testing.T) {
+	var s scan.Scanner
+	var b variant.Builder
+	whole, _ := new(json.VariantReader).Read(&s, s.Reset([]byte(`[{"open":1},{"open":2,"private":3}]`)), 0)
+	members := variant.Of(whole).Members()
+	for i, want := range []string{`{"open":1}`, `{"open":2,"private":3}`} {
+		if got := b.Extract(members.At(i)); text(got) != want || strings.Contains(string(got), "private") != (i == 1) {
+			t.Errorf("element %d is %q", i, got)
+		}
 	}
 }
 

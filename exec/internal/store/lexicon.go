@@ -14,8 +14,8 @@ import (
 const (
 	// maxEntries is where a lexicon stops taking in dictionaries.
 	maxEntries = 1 << 16
-	// A dictionary of up to fewEntries is always worth taking in. A larger one has to have many rows coming.
-	fewEntries, entriesPerRow = 4096, 16
+	// A dictionary of up to fewEntries is always worth taking in. A larger one has to have many rows coming, and repeats.
+	fewEntries = 4096
 )
 
 // lexicon keeps the text that arrives as dictionaries in that form, under one dictionary for each leaf of a
@@ -133,7 +133,7 @@ func (t *translator) Recode(a *vector.Arena, dict *vector.Vector, codes []int32)
 		return nil
 	}
 	if dict.ID != t.from {
-		if t.from, t.to = dict.ID, nil; dict.Len <= fewEntries || dict.Len <= entriesPerRow*len(codes) && !t.mixed.Load() {
+		if t.from, t.to = dict.ID, nil; dict.Len <= fewEntries || !t.mixed.Load() && repeats(a, codes, dict.Len) {
 			t.to, t.codes = t.takeIn(a, dict)
 		}
 	}
@@ -145,4 +145,20 @@ func (t *translator) Recode(a *vector.Arena, dict *vector.Vector, codes []int32)
 		codes[k] = t.codes[code]
 	}
 	return t.to
+}
+
+// repeats reports whether the first codes of a large dictionary promise many rows for each of its entries.
+func repeats(a *vector.Arena, codes []int32, entries int) bool {
+	const entriesPerRow, rowsPerRepeat = 16, 64
+	if entries > entriesPerRow*len(codes) {
+		return false
+	}
+	once, twice := vector.NewBitmap(a, entries, false), vector.NewBitmap(a, entries, false)
+	for _, code := range codes {
+		if once.Get(int(code)) {
+			twice.Set(int(code))
+		}
+		once.Set(int(code))
+	}
+	return rowsPerRepeat*twice.Count(entries) >= len(codes)
 }
