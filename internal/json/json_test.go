@@ -92,7 +92,7 @@ func TestAPartOfAVariantIsAsInTheWhole(t *testing.T) {
 	s := scan.Scanner{Syntax: scan.Syntax{InvalidUTF8: true}}
 	var whole, part VariantReader
 	var x, y variant.Builder
-	for _, text := range []string{"$.a", "$.b.a", "$.a.c[0]", "$.c.b.a"} {
+	for _, text := range []string{"$.a", "$.b.a", "$.a.c[0]", "$.c.b.a", "$.xs[0].a", "$.xs[1].b"} {
 		path, _ := variant.Path{}.Parse(text)
 		wanted := WantedOf(path.Demand(types.Whole).Union(types.DemandMember("b", types.DemandMember("c", types.Whole))))
 		for i := range documents.Len {

@@ -27,21 +27,28 @@ type VariantReader struct {
 func (r *VariantReader) Read(s *scan.Scanner, p, depth int) (encoded []byte, end int) {
 	r.scanner, r.repeats = s, false
 	r.builder.Reset()
-	if end = r.value(p, depth); end == scan.Failed || r.repeats {
+	if end = r.value(p, depth, nil); end == scan.Failed || r.repeats {
 		return nil, end
 	}
 	return r.builder.Finish(), end
 }
 
-func (r *VariantReader) value(p, depth int) int {
+func (r *VariantReader) value(p, depth int, wanted *Wanted) int {
 	s, b := r.scanner, &r.builder
 	switch first := s.At(p); {
 	case s.IsString(p):
 		text, end := s.String(p)
 		b.String(text)
 		return end
+	case first == '{' && wanted != nil && wanted.each == nil:
+		c := b.Open()
+		p = r.members(p, depth, wanted.members)
+		b.CloseObject(c) // members has looked for repeats
+		return p
+	case (first == '{' || first == '[') && wanted != nil:
+		return r.container(p, depth, wanted.each)
 	case first == '{' || first == '[':
-		return r.container(p, depth)
+		return r.container(p, depth, nil)
 	case first == 't' || first == 'f':
 		b.Bool(first == 't')
 		return s.Literal(p)
@@ -52,7 +59,7 @@ func (r *VariantReader) value(p, depth int) int {
 	return r.number(p)
 }
 
-func (r *VariantReader) container(p, depth int) int {
+func (r *VariantReader) container(p, depth int, each *Wanted) int {
 	s, b := r.scanner, &r.builder
 	closer, c := s.At(p)+']'-'[', b.Open()
 	p, more := s.Open(p, depth)
@@ -64,7 +71,7 @@ func (r *VariantReader) container(p, depth int) int {
 		} else {
 			b.Element()
 		}
-		p = r.value(p, depth+1)
+		p = r.value(p, depth+1, each)
 	}
 	if closer == ']' {
 		b.CloseArray(c)

@@ -8,51 +8,48 @@ import (
 	"github.com/nestql/nestql/internal/vector"
 )
 
-// Wanted is the members of an object that a variant is to have. With none, it is the whole value.
-type Wanted []wantedMember
+// Wanted is the parts of a value that a variant is to have. Nil is all of it.
+type Wanted struct {
+	members []wantedMember // of an object, or
+	each    *Wanted        // of every member of an object or an array
+}
 
 type wantedMember struct {
 	key  string
 	hash uint64
-	part Wanted
+	part *Wanted
 }
 
-// WantedOf returns the members that a demand on a variant names.
-func WantedOf(need *types.Demand) (wanted Wanted) {
+// WantedOf returns the parts that a demand on a variant names.
+func WantedOf(need *types.Demand) *Wanted {
+	if !need.IsPartOfVariant() {
+		return nil
+	}
+	wanted := &Wanted{each: WantedOf(need.Each())}
 	for key, part := range need.Members() {
-		wanted = append(wanted, wantedMember{key, vector.HashBytes([]byte(key)), WantedOf(part)})
+		wanted.members = append(wanted.members, wantedMember{key, vector.HashBytes([]byte(key)), WantedOf(part)})
 	}
 	return wanted
 }
 
 // ReadPart is Read of a whole document, for a variant that may lack the members that are not wanted. It has
 // none just where Read has none.
-func (r *VariantReader) ReadPart(s *scan.Scanner, p int, wanted Wanted) (encoded []byte, end int) {
+func (r *VariantReader) ReadPart(s *scan.Scanner, p int, wanted *Wanted) (encoded []byte, end int) {
 	if wanted != nil && s.Syntax.InvalidUTF8 { // a string that is passed over is not checked for that
 		r.scanner, r.repeats, r.hashes = s, false, r.hashes[:0]
 		r.builder.Reset()
-		if end = r.part(p, 0, wanted); end != scan.Failed && !r.repeats {
+		if end = r.value(p, 0, wanted); end != scan.Failed && !r.repeats {
 			return r.builder.Finish(), end
 		}
 	}
 	return r.Read(s, p, 0) // which tells whether a key that seemed to repeat does
 }
 
-func (r *VariantReader) part(p, depth int, wanted Wanted) int {
-	if wanted == nil || r.scanner.At(p) != '{' {
-		return r.value(p, depth)
-	}
-	c := r.builder.Open()
-	p = r.members(p, depth, wanted)
-	r.builder.CloseObject(c) // members has looked for repeats
-	return p
-}
-
 // mostCompared bounds the search for a repeated key in one object.
 const mostCompared = 256
 
 // members adds the wanted members of the object at p, and passes over the others.
-func (r *VariantReader) members(p, depth int, wanted Wanted) int {
+func (r *VariantReader) members(p, depth int, wanted []wantedMember) int {
 	s, first, seen := r.scanner, len(r.hashes), [4]uint64{}
 	p, more := s.Open(p, depth)
 	for ; more; p, more = s.Next(p, '}') {
@@ -65,9 +62,9 @@ func (r *VariantReader) members(p, depth int, wanted Wanted) int {
 			return scan.Failed
 		}
 		*word, r.hashes = *word|bit, append(r.hashes, hash)
-		if at := wanted.index(key, hash); at >= 0 {
+		if at := indexOf(wanted, key, hash); at >= 0 {
 			r.builder.Key(wanted[at].key)
-			p = r.part(p, depth+1, wanted[at].part)
+			p = r.value(p, depth+1, wanted[at].part)
 		} else {
 			p = r.pass(p, depth+1)
 		}
@@ -76,7 +73,7 @@ func (r *VariantReader) members(p, depth int, wanted Wanted) int {
 	return p
 }
 
-func (w Wanted) index(key []byte, hash uint64) int {
+func indexOf(w []wantedMember, key []byte, hash uint64) int {
 	for at := range w {
 		if w[at].hash == hash && w[at].key == string(key) {
 			return at

@@ -8,7 +8,9 @@ import "maps"
 type Demand struct {
 	whole    bool
 	children []*Demand
-	members  map[string]*Demand
+	// Of a variant, at most one of:
+	members map[string]*Demand
+	each    *Demand
 }
 
 // The two demands without parts.
@@ -32,13 +34,27 @@ func DemandChild(index int, part *Demand) *Demand {
 func DemandChildren(parts []*Demand) *Demand { return &Demand{children: parts} }
 
 // DemandMember returns the demand for a variant of which only one key of an object is read. It counts as
-// Whole, except to a maker of variants that looks at its Members.
+// Whole, except to a maker of variants that looks at its Members and Each.
 func DemandMember(key string, part *Demand) *Demand {
 	return &Demand{whole: true, members: map[string]*Demand{key: part}}
 }
 
+// DemandEach is DemandMember for the same part of every member of an object or an array.
+func DemandEach(part *Demand) *Demand {
+	if !part.IsPartOfVariant() {
+		return Whole
+	}
+	return &Demand{whole: true, each: part}
+}
+
+// IsPartOfVariant reports whether d has Members or Each.
+func (d *Demand) IsPartOfVariant() bool { return d != nil && (d.members != nil || d.each != nil) }
+
 // Members returns what d needs of each key of a variant's object, or nil if it may need them all.
 func (d *Demand) Members() map[string]*Demand { return d.members }
+
+// Each returns the part that d needs of every member of a variant, or nil.
+func (d *Demand) Each() *Demand { return d.each }
 
 // IsWhole reports whether d is Whole, or counts as it.
 func (d *Demand) IsWhole() bool { return d != nil && d.whole }
@@ -71,6 +87,8 @@ func (d *Demand) Union(other *Demand) *Demand {
 			members[key] = members[key].Union(part)
 		}
 		return &Demand{whole: true, members: members}
+	case d.each != nil && other.each != nil:
+		return DemandEach(d.each.Union(other.each))
 	case d.whole || other.whole:
 		return Whole
 	}

@@ -58,12 +58,12 @@ func (p Path) LastKey() (string, bool) {
 
 // Demand returns what is needed of a variant, given what is needed of the part that p leads to.
 func (p Path) Demand(part *types.Demand) *types.Demand {
-	if part.Members() == nil {
+	if !part.IsPartOfVariant() {
 		part = types.Whole
 	}
 	for _, s := range slices.Backward(p) {
 		if s.index >= 0 {
-			part = types.Whole
+			part = types.DemandEach(part)
 		} else {
 			part = types.DemandMember(s.key, part)
 		}

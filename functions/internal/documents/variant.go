@@ -29,7 +29,7 @@ var parseJSON = fn.Overload{Signature: "(jsonStr ANY) VARIANT", Bind: func(b *fn
 
 // narrowVariants leaves out the members of objects that nothing reads. Their text is still checked.
 func narrowVariants(call *expr.Call, need *types.Demand) expr.Expr {
-	if need.Members() == nil {
+	if !need.IsPartOfVariant() {
 		return call
 	}
 	narrow := *call
@@ -38,6 +38,9 @@ func narrowVariants(call *expr.Call, need *types.Demand) expr.Expr {
 }
 
 func spellMembers(need *types.Demand) string {
+	if each := need.Each(); each != nil {
+		return "*" + spellMembers(each)
+	}
 	var members []string
 	for _, key := range slices.Sorted(maps.Keys(need.Members())) {
 		members = append(members, strconv.Quote(key)+spellMembers(need.Members()[key]))
@@ -66,7 +69,7 @@ func variantParser(need *types.Demand) expr.Kernel {
 	return func(c *expr.Context) *vector.Vector { return parseVariants(c, wanted) }
 }
 
-func parseVariants(c *expr.Context, wanted json.Wanted) *vector.Vector {
+func parseVariants(c *expr.Context, wanted *json.Wanted) *vector.Vector {
 	state := expr.State[struct {
 		scanner scan.Scanner
 		reader  json.VariantReader
@@ -184,7 +187,9 @@ func variantExploder(name string, outer bool, doc string, example fn.Example) *f
 		Overloads: []fn.Overload{{Signature: "(input VARIANT) TABLE", Bind: func(b *fn.Binding) (expr.Expr, error) {
 			member := types.Struct(types.Field{Name: "key", Type: types.String, Nullable: true}, types.Field{Name: "value", Type: types.Variant})
 			b.Result = types.Array(member, false)
-			members := b.Scalar(expr.Impl{Kernel: listMembers}.Safe())
+			members := b.Scalar(expr.Impl{Kernel: listMembers, Demand: func(f *expr.Flow) {
+				f.Need(0, types.DemandEach(f.Result.Child(0).Child(1)))
+			}}.Safe())
 			members.Name = "variant_members"
 			return &expr.Generator{Name: name, Input: members, Position: true, Inline: true, Outer: outer}, nil
 		}}},
