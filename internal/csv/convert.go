@@ -126,38 +126,7 @@ func (o *Options) parseFloat(text string, bitSize int) (float64, bool) {
 	case o.negativeInf:
 		text = "-Infinity"
 	}
-	if bitSize == 64 {
-		if x, ok := parseShortDouble(text); ok {
-			return x, true
-		}
-	}
 	return numtext.ParseJavaFloat(text, bitSize)
-}
-
-// parseShortDouble reads up to 15 digits and a point. They and their power of ten are exact, so one
-// division rounds correctly.
-func parseShortDouble(text string) (float64, bool) {
-	digits, negative := numtext.CutSign(text)
-	if digits == "" || digits == "." || len(digits) > 15 {
-		return 0, false
-	}
-	var whole int64
-	scale := -1
-	for i := range len(digits) {
-		switch c := digits[i]; {
-		case c-'0' <= 9:
-			whole = whole*10 + int64(c-'0')
-		case c == '.' && scale < 0:
-			scale = len(digits) - i - 1
-		default:
-			return 0, false
-		}
-	}
-	x := float64(whole) / float64(decimal.Pow10Int64(max(scale, 0)))
-	if negative {
-		x = -x
-	}
-	return x, true
 }
 
 func putDecimal(v *vector.Vector, row int, text string) bool {

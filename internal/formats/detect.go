@@ -24,16 +24,7 @@ func detect(ctx context.Context, spec source.Spec) (*format, *files.Listing, err
 	if err := records.CheckMode(spec.Options); err != nil {
 		return nil, nil, err
 	}
-	name, isKnown := spec.Options.Lookup("format")
-	if !isKnown {
-		var err error
-		if isKnown, err = delta.Detect(ctx, spec); err != nil {
-			return nil, nil, err
-		}
-		name = "delta"
-	}
-	if isKnown {
-		f, err := named(strings.ToLower(name))
+	if f, err := stated(ctx, spec); f != nil || err != nil {
 		return f, nil, err
 	}
 	listing, err := files.List(ctx, spec)
@@ -60,6 +51,17 @@ func detect(ctx context.Context, spec source.Spec) (*format, *files.Listing, err
 		return nil, nil, sqlerr.UnableToInferSchema.New("There is no data at '%s'.", listing.Location).WithHint("Files of no bytes and pipes are passed over; '-' reads standard input.")
 	}
 	return found, listing, checkAlike(listing)
+}
+
+// stated returns the format that the option or a Delta log names, or nil.
+func stated(ctx context.Context, spec source.Spec) (*format, error) {
+	if name, given := spec.Options.Lookup("format"); given {
+		return named(strings.ToLower(name))
+	}
+	if isDelta, err := delta.Detect(ctx, spec); err != nil || !isDelta {
+		return nil, err
+	}
+	return named("delta")
 }
 
 // formatOf goes by a file's magic bytes, then its extension, then its text.

@@ -25,9 +25,13 @@ type VariantReader struct {
 // Read returns the variant of the value at p, which lies within depth objects and arrays, and the position
 // after it. The variant lasts until the next Read, and is nil for bad syntax or ErrRepeatedKey.
 func (r *VariantReader) Read(s *scan.Scanner, p, depth int) (encoded []byte, end int) {
-	r.scanner, r.repeats = s, false
+	return r.read(s, p, depth, nil)
+}
+
+func (r *VariantReader) read(s *scan.Scanner, p, depth int, wanted *Wanted) (encoded []byte, end int) {
+	r.scanner, r.repeats, r.hashes = s, false, r.hashes[:0]
 	r.builder.Reset()
-	if end = r.value(p, depth, nil); end == scan.Failed || r.repeats {
+	if end = r.value(p, depth, wanted); end == scan.Failed || r.repeats {
 		return nil, end
 	}
 	return r.builder.Finish(), end

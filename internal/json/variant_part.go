@@ -36,10 +36,8 @@ func WantedOf(need *types.Demand) *Wanted {
 // none just where Read has none.
 func (r *VariantReader) ReadPart(s *scan.Scanner, p int, wanted *Wanted) (encoded []byte, end int) {
 	if wanted != nil && s.Syntax.InvalidUTF8 { // a string that is passed over is not checked for that
-		r.scanner, r.repeats, r.hashes = s, false, r.hashes[:0]
-		r.builder.Reset()
-		if end = r.value(p, 0, wanted); end != scan.Failed && !r.repeats {
-			return r.builder.Finish(), end
+		if encoded, end = r.read(s, p, 0, wanted); encoded != nil {
+			return encoded, end
 		}
 	}
 	return r.Read(s, p, 0) // which tells whether a key that seemed to repeat does

@@ -57,11 +57,12 @@ func ParseInt(s string, truncate bool) (int64, bool) {
 func ParseJavaFloat(s string, bitSize int) (float64, bool) {
 	s = Trim(s)
 	unsigned, negative := CutSign(s)
-	if x, ok := parseShort(unsigned); ok && bitSize == 64 {
-		if negative {
-			x = -x
+	if bitSize == 64 {
+		if x, ok := parseShort(unsigned); ok && negative {
+			return -x, true
+		} else if ok {
+			return x, true
 		}
-		return x, true
 	}
 	switch {
 	case unsigned == "NaN":

@@ -32,6 +32,7 @@ type Parallel interface {
 
 // Folder is where files are made. It is safe for concurrent use.
 type Folder interface {
-	// Create makes a file, and the folders above it, at a path with forward slashes. Closing it makes it durable.
+	// Create makes a file, and the folders above it, at a path with forward slashes. Once closed, it is durable
+	// by the time that the write is published.
 	Create(path string) (io.WriteCloser, error)
 }

@@ -70,10 +70,7 @@ func (w *writer) add(p *partition, b vector.Batch) error {
 		p.waiting = b.Copy(nil, w.arena)
 		return nil
 	}
-	for i, col := range p.waiting.Cols {
-		col.Append(w.arena, b.Cols[i], b.Rows)
-	}
-	p.waiting = vector.NewBatch(p.waiting.Len+len(b.Rows), p.waiting.Cols...)
+	p.waiting = p.waiting.AppendCoded(w.arena, b, nil)
 	return nil
 }
 

@@ -104,26 +104,18 @@ func (s *shredder) withoutNulls(e entries, v *vector.Vector, level byte, isLeaf 
 	if len(nulls) == 0 {
 		return e
 	}
-	out := entries{repetitions: e.repetitions, definitions: copyOf(a, e.definitions), rows: pick(a, e.rows, kept)}
+	out := entries{repetitions: e.repetitions, definitions: copyOf(a, e.definitions), rows: vector.Pick(a, e.rows, kept)}
 	for _, k := range nulls {
 		out.definitions[e.positions[k]] = level
 	}
 	if !isLeaf {
-		out.positions = pick(a, e.positions, kept)
+		out.positions = vector.Pick(a, e.positions, kept)
 	}
 	return out
 }
 
 func copyOf(a *vector.Arena, levels []byte) []byte {
 	return append(vector.Uninit[byte](a, len(levels))[:0], levels...)
-}
-
-func pick(a *vector.Arena, values []int32, at vector.Rows) []int32 {
-	picked := vector.Uninit[int32](a, len(at))
-	for k, i := range at {
-		picked[k] = values[i]
-	}
-	return picked
 }
 
 // elements replaces each entry that has reached a list by one for each element. Its loops have no branch on

@@ -4,7 +4,7 @@ import "maps"
 
 // Demand says which parts of a value are needed. It is an immutable tree whose positions are those of
 // Type.Fields. A nil *Demand needs nothing; any other needs at least the value's nullness and, for an
-// array or map, its length. A leaf is needed whole by any demand that is not nil.
+// array or map, its length. A leaf is needed whole by any demand that is not nil, but see DemandMember.
 type Demand struct {
 	whole    bool
 	children []*Demand

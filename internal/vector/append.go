@@ -30,9 +30,7 @@ func (v *Vector) AppendCoded(scratch *Arena, src *Vector, from []int32, c Coder)
 		return
 	}
 	if src.Dict != nil {
-		codes := Uninit[int32](scratch, n)
-		gather(codes, src.Codes, from)
-		src, from, run = src.Dict, codes, false
+		src, from, run = src.Dict, Pick(scratch, src.Codes, from), false
 	}
 	if v.Type.Kind == types.KindStruct {
 		v.appendFields(scratch, src, from, c)

@@ -45,9 +45,16 @@ func (b Batch) Keep(scratch *Arena) Batch {
 	cols := make([]*Vector, len(b.Cols))
 	for i, col := range b.Cols {
 		cols[i] = New(nil, col.Type, 0)
-		cols[i].AppendCoded(scratch, col, b.Rows, KeepLasting{})
 	}
-	return NewBatch(len(b.Rows), cols...)
+	return NewBatch(0, cols...).AppendCoded(scratch, b, KeepLasting{})
+}
+
+// AppendCoded returns b with a copy of the rows of src that count. The children of c, if not nil, are by column.
+func (b Batch) AppendCoded(scratch *Arena, src Batch, c Coder) Batch {
+	for i, col := range b.Cols {
+		col.AppendCoded(scratch, src.Cols[i], src.Rows, coderOf(c, i))
+	}
+	return NewBatch(b.Len+len(src.Rows), b.Cols...)
 }
 
 // appendCodes reports whether it could append rows of text as codes. If not, it leaves v flat.
@@ -63,8 +70,7 @@ func (v *Vector) appendCodes(scratch *Arena, src *Vector, from []int32, valid Bi
 	}
 	var codes []int32
 	if src.Dict != nil {
-		codes = Uninit[int32](scratch, n)
-		gather(codes, src.Codes, from)
+		codes = Pick(scratch, src.Codes, from)
 	}
 	dict := c.Recode(scratch, src.Dict, codes)
 	if dict == nil {

@@ -42,6 +42,13 @@ func gather[T any](out, in []T, from []int32) {
 	}
 }
 
+// Pick returns the values at the given positions. T holds no pointers.
+func Pick[T any](a *Arena, values []T, at []int32) []T {
+	picked := Uninit[T](a, len(at))
+	gather(picked, values, at)
+	return picked
+}
+
 // Fill sets all of out to value.
 func Fill[T any](out []T, value T) {
 	head := min(len(out), 32)
@@ -65,14 +72,11 @@ func (v *Vector) Set(scratch *Arena, to []int32, src *Vector, from []int32) {
 	}
 	to, from = v.setValidity(scratch, to, src.Valid, from)
 	if src.Dict != nil {
-		codes := Uninit[int32](scratch, len(from))
-		gather(codes, src.Codes, from)
-		src, from = src.Dict, codes
+		src, from = src.Dict, Pick(scratch, src.Codes, from)
 	}
 	switch v.Type.Layout() {
 	case types.LayoutBytes, types.LayoutList:
-		spans, out := Uninit[Span](scratch, len(from)), v.Spans()
-		gather(spans, src.Spans(), from)
+		spans, out := Pick(scratch, src.Spans(), from), v.Spans()
 		v.adopt(scratch, spans, src, nil)
 		for k, i := range to {
 			out[i] = spans[k]

@@ -29,8 +29,7 @@ func (v *Vector) gatherValues(a *Arena, from []int32) *Vector {
 	out := a.Make(Vector{Type: v.Type, Len: len(from), Bytes: v.Bytes, Children: v.Children, Dict: v.Dict})
 	switch width := v.Type.Width(); {
 	case v.Dict != nil:
-		out.Codes = Uninit[int32](a, len(from))
-		gather(out.Codes, v.Codes, from)
+		out.Codes = Pick(a, v.Codes, from)
 	case width == 0:
 		out.Children = a.Vectors(len(v.Children))
 		for i, child := range v.Children {

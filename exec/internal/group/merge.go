@@ -110,9 +110,7 @@ func (g *grouper) locate(t, other *table) ([]overlap, error) {
 		found, rows := vector.Uninit[int32](a, len(groups)), vector.AllRows(len(groups))
 		if sieve != nil {
 			rows = sieve.Suspects(a, start, len(groups))
-			for k := range found {
-				found[k] = keys.Absent
-			}
+			vector.Fill(found, keys.Absent)
 		}
 		indexes[thread].Find(a, cols, rows, found)
 		overlaps[i] = overlapOf(a, groups, found)

@@ -40,7 +40,7 @@ func (p *prober) eachPair(f *finder, b vector.Batch, ids []int32, found vector.R
 	if f.ranges != nil {
 		f.ranges.narrow(p.arena, p.bounds, b.WithRows(found), spans)
 	}
-	isLong := func(s vector.Span) bool { return int(s.Len) > p.batchRows/8+1 || int(s.Len) > p.batchRows }
+	isLong := func(s vector.Span) bool { return int(s.Len) > p.batchRows/8+1 }
 	for k := 0; k < len(found) && err == nil; {
 		short := slices.IndexFunc(spans[k:], isLong)
 		if short == 0 {
@@ -81,7 +81,7 @@ func (p *pairing) testTogether(rows vector.Rows, candidates []vector.Span) error
 		if probe, build, rest = vector.Unnest(p.pairArena, candidates, rest, p.batchRows); int(rows[len(rows)-1]) >= len(rows) {
 			replace(probe, rows)
 		}
-		if !p.finder.inOrder || p.finder.ranges != nil {
+		if !p.finder.inOrder {
 			replace(build, p.finder.sorted)
 		}
 		if err := p.test(probe, build); err != nil {
@@ -115,7 +115,7 @@ func (p *pairing) test(probe, build []int32) (err error) {
 		return nil
 	}
 	if 4*len(rows) < len(probe) {
-		probe, build, rows = picked(a, probe, rows), picked(a, build, rows), vector.AllRows(len(rows))
+		probe, build, rows = vector.Pick(a, probe, rows), vector.Pick(a, build, rows), vector.AllRows(len(rows))
 	}
 	cols := p.probeColumns(a, p.batch)
 	for k, col := range cols {
@@ -125,12 +125,6 @@ func (p *pairing) test(probe, build []int32) (err error) {
 		cols = append(cols, p.column(a, c, build))
 	}
 	return p.next(vector.Batch{Cols: cols, Len: len(probe), Rows: rows})
-}
-
-func picked(a *vector.Arena, values []int32, rows vector.Rows) []int32 {
-	some := append(vector.Uninit[int32](a, len(rows))[:0], rows...)
-	replace(some, values)
-	return some
 }
 
 // noteMatches records which rows of each side are in the given pairs, where anything depends on it.

@@ -79,7 +79,7 @@ func (t *table) indexRanges(a *vector.Arena) {
 	byRank, _ := order.Permute(nil, vector.NewBatch(t.rows.Len, rank), []order.Key{{}}, order.OneThread) // OneThread cannot fail
 	keyed := slices.DeleteFunc(byRank.Rows, func(row int32) bool { return l.ids[row] == keys.Absent })
 	l.sorted, l.starts = keys.Buckets(nil, l.ids, keyed, l.index.Len())
-	l.ranges = &rangeIndex{make([]int64, len(l.sorted)), make([]int64, len(l.sorted))}
+	l.inOrder, l.ranges = false, &rangeIndex{make([]int64, len(l.sorted)), make([]int64, len(l.sorted))}
 	for id := range l.index.Len() {
 		reach := int64(math.MinInt64)
 		for k := l.starts[id]; k < l.starts[id+1]; k++ {

@@ -4,7 +4,6 @@ import (
 	"encoding/binary"
 	"math"
 
-	"github.com/nestql/nestql/internal/decimal"
 	"github.com/nestql/nestql/internal/keys"
 	"github.com/nestql/nestql/internal/types"
 	"github.com/nestql/nestql/internal/vector"
@@ -57,15 +56,9 @@ func (c *Cutoff) Apply(a *vector.Arena, b vector.Batch) (vector.Batch, error) {
 // leadingWords returns a word for each of rows, such that a row with a lesser word sorts first. Equal words tell nothing.
 func leadingWords(a *vector.Arena, v *vector.Vector, rows vector.Rows, key Key) []int64 {
 	words := vector.Alloc[int64](a, v.Len)
-	switch layout := v.Type.Layout(); {
-	case layout <= types.LayoutInt64 || v.Type.IsFloating():
-		copy(words, orderedWords(a, v))
-	case layout == types.LayoutInt128:
-		for i, x := range vector.Values[decimal.Int128](v) {
-			if words[i] = x.Int64(); !x.IsInt64() {
-				words[i] = math.MaxInt64 ^ x.Hi>>63
-			}
-		}
+	switch {
+	case HasRoughWords(v.Type):
+		copy(words, RoughWords(a, v))
 	case v.Type.IsBytes() && v.Type.Collation == types.UTF8Binary:
 		for _, i := range v.Valid.Select(a, rows) {
 			var start [8]byte

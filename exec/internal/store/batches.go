@@ -16,10 +16,7 @@ func Empty(a *vector.Arena, ts []*types.Type) vector.Batch {
 
 // Append returns all with a copy of the rows of b that count.
 func Append(scratch *vector.Arena, all, b vector.Batch) vector.Batch {
-	for i, col := range all.Cols {
-		col.Append(scratch, b.Cols[i], b.Rows)
-	}
-	return vector.NewBatch(all.Len+len(b.Rows), all.Cols...)
+	return all.AppendCoded(scratch, b, nil)
 }
 
 // Cleared empties a batch that Append filled, and keeps its memory.

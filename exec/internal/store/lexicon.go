@@ -33,15 +33,17 @@ type lexicon struct {
 	reserved int64
 }
 
-func newLexicons(ts []*types.Type, account *memory.Account) []*lexicon {
-	lexicons := make([]*lexicon, len(ts))
-	for i, t := range ts {
-		lexicons[i] = &lexicon{account: account}
-		for _, field := range t.Fields {
-			lexicons[i].fields = append(lexicons[i].fields, newLexicons([]*types.Type{field.Type}, account)...)
+// newLexicon returns the lexicon of a value whose parts have the given types. Text has none.
+func newLexicon(parts []*types.Type, account *memory.Account) *lexicon {
+	l := &lexicon{account: account}
+	for _, t := range parts {
+		inner := make([]*types.Type, len(t.Fields))
+		for i, field := range t.Fields {
+			inner[i] = field.Type
 		}
+		l.fields = append(l.fields, newLexicon(inner, account))
 	}
-	return lexicons
+	return l
 }
 
 // RowWidth returns the bytes that a store would take for each row like those of b, if that is fixed.
@@ -117,12 +119,12 @@ type translator struct {
 	codes    []int32
 }
 
-func newTranslators(lexicons []*lexicon) []vector.Coder {
-	coders := make([]vector.Coder, len(lexicons))
-	for i, l := range lexicons {
-		coders[i] = &translator{lexicon: l, children: newTranslators(l.fields)}
+func newTranslator(l *lexicon) *translator {
+	t := &translator{lexicon: l}
+	for _, field := range l.fields {
+		t.children = append(t.children, newTranslator(field))
 	}
-	return coders
+	return t
 }
 
 func (t *translator) Child(field int) vector.Coder { return t.children[field] }

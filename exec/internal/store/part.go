@@ -116,20 +116,19 @@ func (p Part) read(a *vector.Arena, c *chunk, emit pipe.Consumer) error {
 
 // Load returns a copy of p's rows as one batch, in memory from a. Only text may be a dictionary.
 func (p Part) Load(a *vector.Arena) (vector.Batch, error) {
-	all, scratch := vector.NewBatch(p.Rows, Empty(a, p.store.Types).Cols...), p.store.env.Arena()
+	all, scratch := Empty(a, p.store.Types), p.store.env.Arena()
 	if !p.store.Spilled() && p.Rows > 0 {
 		share := float64(p.Rows) / float64(p.store.All().Rows)
 		for i, col := range all.Cols {
 			col.MakeRoom(p.store.column(i), share)
 		}
 	}
-	return all, p.Each(func(b vector.Batch) error {
+	err := p.Each(func(b vector.Batch) error {
 		scratch.Reset()
-		for i, col := range all.Cols {
-			col.AppendCoded(scratch, b.Cols[i], b.Rows, vector.KeepLasting{})
-		}
+		all = all.AppendCoded(scratch, b, vector.KeepLasting{})
 		return nil
 	})
+	return all, err
 }
 
 // Gather is Load for a whole store that has no keys and has not spilled. It empties the store, whose

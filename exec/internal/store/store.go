@@ -26,13 +26,13 @@ const (
 
 // Store keeps rows in the input's order. With keys, it also partitions them by the keys' hash.
 type Store struct {
-	env      *pipe.Env
-	Types    []*types.Type
-	keys     int // how many of the first columns
-	level    int // which bits of the hash
-	account  *memory.Account
-	release  func()
-	lexicons []*lexicon // by column
+	env     *pipe.Env
+	Types   []*types.Type
+	keys    int // how many of the first columns
+	level   int // which bits of the hash
+	account *memory.Account
+	release func()
+	lexicon *lexicon // whose fields are the columns
 
 	mutex   sync.Mutex
 	chunks  []*chunk
@@ -52,7 +52,7 @@ type chunk struct {
 // New returns an empty store that is partitioned by the first keys columns. The caller closes it.
 func New(env *pipe.Env, ts []*types.Type, keys int) *Store {
 	account, release := env.Account("Keeping rows")
-	return &Store{env: env, Types: ts, keys: keys, account: account, release: release, lexicons: newLexicons(ts, account)}
+	return &Store{env: env, Types: ts, keys: keys, account: account, release: release, lexicon: newLexicon(ts, account)}
 }
 
 // Fill adds all the rows of in, and finishes the store.
@@ -81,14 +81,14 @@ func (s *Store) Spilled() bool {
 type writer struct {
 	store   *Store
 	scratch *vector.Arena
-	coders  []vector.Coder
+	coder   vector.Coder
 	staged  vector.Batch
 	morsel  int64
 }
 
 // Writer returns the consumer that adds a worker's rows.
 func (s *Store) Writer(w *pipe.Worker) pipe.Consumer {
-	out := &writer{store: s, scratch: s.env.Arena(), coders: newTranslators(s.lexicons)}
+	out := &writer{store: s, scratch: s.env.Arena(), coder: newTranslator(s.lexicon)}
 	if s.keys == 0 {
 		return s.env.Bounded(func(b vector.Batch) error {
 			out.scratch.Reset()
@@ -111,16 +111,8 @@ func (w *writer) stage(morsel int64, b vector.Batch) error {
 		}
 	}
 	w.scratch.Reset()
-	w.staged, w.morsel = w.append(w.staged, b), morsel
+	w.staged, w.morsel = w.staged.AppendCoded(w.scratch, b, w.coder), morsel
 	return nil
-}
-
-// append returns all with a copy of the rows of b that count, in the codes of the store's lexicons.
-func (w *writer) append(all, b vector.Batch) vector.Batch {
-	for i, col := range all.Cols {
-		col.AppendCoded(w.scratch, b.Cols[i], b.Rows, w.coders[i])
-	}
-	return vector.NewBatch(all.Len+len(b.Rows), all.Cols...)
 }
 
 func (w *writer) flush() error {
@@ -149,7 +141,7 @@ func (w *writer) add(morsel int64, b vector.Batch, starts []int32) (err error) {
 	s, c := w.store, &chunk{morsel: morsel, starts: starts}
 	if !s.env.ForceSpill && !s.Spilled() {
 		if s.keys == 0 {
-			c.rows = w.append(Empty(nil, s.Types), b)
+			c.rows = Empty(nil, s.Types).AppendCoded(w.scratch, b, w.coder)
 		} else { // they were translated as they were staged
 			c.rows = b.Keep(w.scratch)
 		}
@@ -171,7 +163,7 @@ func (s *Store) Finish() error {
 	s.writers = nil
 	err := s.env.Parallel(len(writers), func(_, i int) error { return writers[i].flush() })
 	slices.SortStableFunc(s.chunks, func(a, b *chunk) int { return cmp.Compare(a.morsel, b.morsel) })
-	for i, l := range s.lexicons {
+	for i, l := range s.lexicon.fields {
 		l.settle(s.column(i), func(chunk int, bytes int64) { s.chunks[chunk].bytes += bytes })
 	}
 	return err

@@ -106,11 +106,7 @@ func (b *Builder) Add(s *Scratch, rows int, repetitions, definitions []byte, v *
 
 func (b *Builder) addValues(s *Scratch, v *vector.Vector, from []int32) {
 	if v.Dict != nil {
-		entries := vector.Uninit[int32](&s.Arena, len(from))
-		for k, i := range from {
-			entries[k] = v.Codes[i]
-		}
-		v, from = v.Dict, entries
+		v, from = v.Dict, vector.Pick(&s.Arena, v.Codes, from)
 	}
 	if b.useDictionary && b.leaf.Physical == format.ByteArray && b.dictionary.isWorthMapping(v, len(from)) {
 		b.codeWaiting(s)
