@@ -31,12 +31,20 @@ const (
 	asked   = Absent - 1
 )
 
+func fitsWord(t *types.Type) bool { return t.Layout() <= types.LayoutInt64 || t.IsFloating() }
+
+func isPlainText(t *types.Type) bool {
+	return t.Layout() == types.LayoutBytes && t.Collation == types.UTF8Binary
+}
+
 func newColumn(t *types.Type) Index {
-	switch layout := t.Layout(); {
-	case layout == types.LayoutBytes && t.Collation == types.UTF8Binary:
+	switch {
+	case isPlainText(t):
 		return &column{values: newTexts(t), null: Absent}
-	case layout <= types.LayoutInt64 || t.IsFloating():
+	case fitsWord(t):
 		return &column{values: &numbers{t: t}, null: Absent}
+	case t.Kind == types.KindStruct:
+		return &record{t: t, fields: paired(t.FieldTypes()), null: Absent}
 	}
 	return newTuples([]*types.Type{t})
 }

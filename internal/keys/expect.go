@@ -9,6 +9,10 @@ func Expect(index Index, given, all int) {
 	switch index := index.(type) {
 	case *pair:
 		index.words.expected = expected
+	case *wide:
+		Expect(index.Index, given, all)
+	case *record:
+		Expect(index.fields, given, all)
 	case *tuples:
 		index.reserve(expected)
 	case *column:

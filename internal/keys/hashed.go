@@ -2,7 +2,6 @@ package keys
 
 import (
 	"math/bits"
-	"slices"
 
 	"github.com/nestql/nestql/internal/types"
 	"github.com/nestql/nestql/internal/vector"
@@ -67,83 +66,20 @@ func (t *slotTable) guess(hashes []uint64, found, positions []int32) []int32 {
 	return positions[:n]
 }
 
-// tuples indexes keys of any types, by the general hash and comparison.
-type tuples struct {
-	slotTable
-	stored []*vector.Vector
-}
-
-func newTuples(ts []*types.Type) *tuples {
-	t := &tuples{stored: make([]*vector.Vector, len(ts))}
-	for i, columnType := range ts {
-		t.stored[i] = vector.New(nil, columnType, 0)
-	}
-	t.reserve(1)
-	return t
-}
-
-func (t *tuples) Add(a *vector.Arena, cols []*vector.Vector, rows vector.Rows, ids []int32) {
-	t.reserve(t.Len() + len(rows))
-	fresh := t.lookUp(a, cols, rows, ids, true)
-	for c, col := range cols {
-		t.stored[c].Append(a, col, fresh)
-	}
-}
-
-func (t *tuples) Find(a *vector.Arena, cols []*vector.Vector, rows vector.Rows, ids []int32) {
-	t.lookUp(a, cols, rows, ids, false)
-}
-
-func (t *tuples) lookUp(a *vector.Arena, cols []*vector.Vector, rows vector.Rows, ids []int32, add bool) (fresh []int32) {
-	first, mask := t.Len(), uint64(len(t.slots)-1)
-	fresh = vector.Uninit[int32](a, len(rows))[:0]
-	holds := func(id int, i int32) bool {
-		if id >= first {
-			return sameRow(cols, int(fresh[id-first]), cols, int(i))
-		}
-		return sameRow(t.stored, id, cols, int(i))
-	}
-	for k, hash := range Hashes(a, cols, rows) {
-		i, at := rows[k], hash>>t.shift
-		for t.slots[at] != 0 && ((t.slots[at]^hash)&tagMask != 0 || !holds(int(uint32(t.slots[at]))-1, i)) {
-			at = (at + 1) & mask
-		}
-		if t.slots[at] == 0 && add {
-			fresh = append(fresh, i)
-			t.slots[at] = hash&tagMask | uint64(first+len(fresh))
-		}
-		ids[i] = int32(uint32(t.slots[at])) - 1
-	}
-	return fresh
-}
-
-func sameRow(x []*vector.Vector, i int, y []*vector.Vector, j int) bool {
-	return slices.EqualFunc(x, y, func(x, y *vector.Vector) bool { return vector.Compare(x, i, y, j) == 0 })
-}
-
-func (t *tuples) Keys(a *vector.Arena, ids []int32, cols []*vector.Vector) []*vector.Vector {
-	for _, stored := range t.stored {
-		cols = append(cols, stored.Gather(a, ids))
-	}
-	return cols
-}
-
-func (t *tuples) Clear() {
-	for _, stored := range t.stored {
-		stored.Clear()
-	}
-	clear(t.slots)
-}
-
-func (t *tuples) Fork() Index { return t }
-func (t *tuples) Len() int    { return t.stored[0].Len }
-func (t *tuples) Size() int64 { return vector.Batch{Cols: t.stored}.Size() + int64(len(t.slots)*8) }
-
 // Hashes returns the hash of the key in each of rows, by its position in rows.
 func Hashes(a *vector.Arena, cols []*vector.Vector, rows vector.Rows) []uint64 {
 	hashes := vector.Alloc[uint64](a, len(rows))
+	mixColumns(a, hashes, cols, rows)
+	return hashes
+}
+
+func mixColumns(a *vector.Arena, hashes []uint64, cols []*vector.Vector, rows vector.Rows) {
 	for _, col := range cols {
-		if col.Type.Layout() > types.LayoutInt64 && !col.Type.IsFloating() {
+		if col.Type.Layout() == types.LayoutStruct {
+			mixColumns(a, hashes, fieldsOf(a, col), rows)
+			continue
+		}
+		if !fitsWord(col.Type) {
 			mixValues(a, hashes, col, rows)
 			continue
 		}
@@ -156,7 +92,6 @@ func Hashes(a *vector.Arena, cols []*vector.Vector, rows vector.Rows) []uint64 {
 			hashes[k] = vector.Mix(vector.Mix(hashes[k], word), 0)
 		}
 	}
-	return hashes
 }
 
 // mixValues hashes each entry of a small dictionary once.

@@ -28,20 +28,29 @@ type Index interface {
 	Size() int64
 }
 
-// maxPaired is the most columns that are indexed by pairs; wider keys are hashed whole.
-const maxPaired = 4
+// A key of up to maxPaired values is indexed by pairs, and one of more than maxWide is hashed whole.
+const maxPaired, maxWide = 4, 32
 
 // New returns an empty index of keys with these types.
 func New(ts []*types.Type) Index {
-	switch n := len(ts); {
-	case n == 0:
-		return &nothing{}
-	case n == 1:
-		return newColumn(ts[0])
+	switch n := leaves(ts); {
 	case n <= maxPaired:
-		return &pair{left: New(ts[:n-1]), right: New(ts[n-1:])}
+		return paired(ts)
+	case n <= maxWide:
+		return &wide{paired(ts), ts}
 	}
 	return newTuples(ts)
+}
+
+func paired(ts []*types.Type) Index {
+	switch n := len(ts); n {
+	case 0:
+		return &nothing{}
+	case 1:
+		return newColumn(ts[0])
+	default:
+		return &pair{left: paired(ts[:n-1]), right: newColumn(ts[n-1])}
+	}
 }
 
 // nothing indexes the key of no columns.

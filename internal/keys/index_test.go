@@ -18,12 +18,14 @@ func TestEachDistinctKeyHasOneNumber(t *testing.T) {
 		r := rand.New(rand.NewPCG(seed, 0))
 		ts := make([]*types.Type, 1+r.IntN(maxPaired+1))
 		for i := range ts {
-			ts[i] = vectortest.Type(r, 1)
+			ts[i] = vectortest.Type(r, 2)
 		}
 		index := New(ts)
 		for range 8 {
 			if a.Reset(); r.IntN(4) == 0 {
 				index.Clear()
+			} else if r.IntN(8) == 0 {
+				index = asTuples(index, ts)
 			}
 			n, cols := 1+r.IntN(200), make([]*vector.Vector, len(ts))
 			for i, typ := range ts {
@@ -51,6 +53,40 @@ func TestEachDistinctKeyHasOneNumber(t *testing.T) {
 				}
 			}
 			seen[hash] = append(seen[hash], id)
+		}
+	}
+}
+
+func TestWideKeysKeepTheirNumbersAsTuples(t *testing.T) {
+	const batch = 500
+	a, ts := &vector.Arena{}, slices.Repeat([]*types.Type{types.Int}, 2*maxPaired)
+	index, ids := New(ts).(*wide), make([]int32, batch)
+	for start := 0; start < 10*batch; start += batch / 2 {
+		want := vector.AllRows(start + batch)[start:]
+		index.Add(a, slices.Repeat([]*vector.Vector{vector.Of(a, types.Int, want...)}, len(ts)), vector.AllRows(batch), ids)
+		if !slices.Equal(ids, want) {
+			t.Fatalf("the keys from %d on have the numbers %v", start, ids)
+		}
+	}
+	if _, moved := index.Index.(*tuples); !moved {
+		t.Error("unique columns are still indexed by pairs")
+	}
+}
+
+func TestDifferencesAgreeWithCompare(t *testing.T) {
+	const n = 100
+	for seed := range uint64(300) {
+		r, a := rand.New(rand.NewPCG(seed, 0)), &vector.Arena{}
+		v := vectortest.Vector(r, vectortest.Type(r, 2), n)
+		others, differs := make([]int32, n), make([]bool, n)
+		for i := range others {
+			others[i] = []int32{int32(i), r.Int32N(n)}[r.IntN(2)]
+		}
+		markDifferences(a, v, v.Gather(a, others), differs)
+		for i, j := range others {
+			if want := vector.Compare(v, i, v, int(j)) != 0; differs[i] != want {
+				t.Fatalf("seed %d: rows %d and %d differ: got %t, want %t", seed, i, j, differs[i], want)
+			}
 		}
 	}
 }
@@ -151,6 +187,30 @@ func BenchmarkAdd(b *testing.B) {
 				for part := range slices.Chunk(words, batch) {
 					a.Reset()
 					index.Add(a, []*vector.Vector{vector.Of(a, types.BigInt, part...)}, rows, ids)
+				}
+			}
+		})
+	}
+}
+
+func BenchmarkAddWide(b *testing.B) {
+	const batch, batches = 4096, 64
+	for _, distinct := range []int64{5, 1 << 40} {
+		r, ts := rand.New(rand.NewPCG(1, 0)), slices.Repeat([]*types.Type{types.BigInt}, 6)
+		words := make([]int64, batch*(batches+len(ts)))
+		for i := range words {
+			words[i] = r.Int64N(distinct)
+		}
+		b.Run("columns of "+strconv.FormatInt(distinct, 10)+" values", func(b *testing.B) {
+			a, cols, ids := &vector.Arena{}, make([]*vector.Vector, len(ts)), make([]int32, batch)
+			for b.Loop() {
+				index := New(ts)
+				for start := 0; start < batch*batches; start += batch {
+					a.Reset()
+					for c := range cols {
+						cols[c] = vector.Of(a, types.BigInt, words[start+c*(batch-1):][:batch]...)
+					}
+					index.Add(a, cols, vector.AllRows(batch), ids)
 				}
 			}
 		})

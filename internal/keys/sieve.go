@@ -36,6 +36,10 @@ func NewSieve(index, other Index) *Sieve {
 // slotsOf returns the table that has the hashes of most of an index's keys, if there is one.
 func slotsOf(index Index) *slotTable {
 	switch index := index.(type) {
+	case *wide:
+		if t, isWhole := index.Index.(*tuples); isWhole {
+			return &t.slotTable
+		}
 	case *tuples:
 		return &index.slotTable
 	case *column:

@@ -27,7 +27,7 @@ func indexOfTexts(columns, first, n int) Index {
 
 func TestSieveKeepsEverySharedKeyAndFewOthers(t *testing.T) {
 	for seed := range uint64(20) {
-		r, a, columns := rand.New(rand.NewPCG(seed, 0)), &vector.Arena{}, []int{1, maxPaired + 1}[seed%2]
+		r, a, columns := rand.New(rand.NewPCG(seed, 0)), &vector.Arena{}, []int{1, 2 * maxPaired}[seed%2]
 		n := 1000 + r.IntN(2*siftedSlots)
 		index, other := indexOfTexts(columns, 0, n), indexOfTexts(columns, n-r.IntN(n/4), 300+r.IntN(2*siftedSlots))
 		sieve := NewSieve(index, other)

@@ -51,6 +51,15 @@ func (t *Type) Orderable() bool {
 	})
 }
 
+// FieldTypes returns the types of t's Fields.
+func (t *Type) FieldTypes() []*Type {
+	ts := make([]*Type, len(t.Fields))
+	for i, field := range t.Fields {
+		ts[i] = field.Type
+	}
+	return ts
+}
+
 // Layout is the Go type that a vector holds for each row.
 type Layout uint8
 

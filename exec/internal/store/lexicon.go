@@ -37,11 +37,7 @@ type lexicon struct {
 func newLexicon(parts []*types.Type, account *memory.Account) *lexicon {
 	l := &lexicon{account: account}
 	for _, t := range parts {
-		inner := make([]*types.Type, len(t.Fields))
-		for i, field := range t.Fields {
-			inner[i] = field.Type
-		}
-		l.fields = append(l.fields, newLexicon(inner, account))
+		l.fields = append(l.fields, newLexicon(t.FieldTypes(), account))
 	}
 	return l
 }

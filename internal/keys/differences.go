@@ -1,0 +1,66 @@
+package keys
+
+import (
+	"bytes"
+
+	"github.com/nestql/nestql/internal/types"
+	"github.com/nestql/nestql/internal/vector"
+)
+
+// markDifferences sets differs[i] where row i of x is another key than row i of y. A column at a time, the
+// cache misses of its rows overlap.
+func markDifferences(a *vector.Arena, x, y *vector.Vector, differs []bool) {
+	all, both := vector.AllRows(len(differs)), x.Valid.And(a, y.Valid, len(differs))
+	for _, i := range both.Reject(a, all) {
+		differs[i] = differs[i] || x.IsNull(int(i)) != y.IsNull(int(i))
+	}
+	x, y = x.Flat(a), y.Flat(a)
+	switch t, rows := x.Type, both.Select(a, all); {
+	case fitsWord(t):
+		xs, ys := Words(a, x), Words(a, y)
+		for _, i := range rows {
+			if xs[i] != ys[i] {
+				differs[i] = true
+			}
+		}
+	case isPlainText(t):
+		for _, i := range rows {
+			if !bytes.Equal(x.Raw(int(i)), y.Raw(int(i))) {
+				differs[i] = true
+			}
+		}
+	case t.Kind == types.KindStruct:
+		for field := range t.Fields {
+			markDifferences(a, x.Field(a, field), y.Field(a, field), differs)
+		}
+	case t.Kind == types.KindArray && x.Children[0] != nil && y.Children[0] != nil:
+		markDifferentArrays(a, x, y, rows, differs)
+	default:
+		for _, i := range rows {
+			differs[i] = differs[i] || vector.Compare(x, int(i), y, int(i)) != 0
+		}
+	}
+}
+
+func markDifferentArrays(a *vector.Arena, x, y *vector.Vector, rows vector.Rows, differs []bool) {
+	xs, ys, n := x.Spans(), y.Spans(), 0
+	for _, i := range rows {
+		if differs[i] = differs[i] || xs[i].Len != ys[i].Len; !differs[i] {
+			n += int(xs[i].Len)
+		}
+	}
+	vector.CheckLen(n)
+	owners, inX, inY := vector.Uninit[int32](a, n)[:0], vector.Uninit[int32](a, n)[:0], vector.Uninit[int32](a, n)[:0]
+	for _, i := range rows {
+		for k := int32(0); k < xs[i].Len && !differs[i]; k++ {
+			owners, inX, inY = append(owners, i), append(inX, xs[i].Start+k), append(inY, ys[i].Start+k)
+		}
+	}
+	elements := vector.Alloc[bool](a, n)
+	markDifferences(a, x.Children[0].Gather(a, inX), y.Children[0].Gather(a, inY), elements)
+	for k, different := range elements {
+		if different {
+			differs[owners[k]] = true
+		}
+	}
+}
