@@ -106,10 +106,9 @@ func Mul(x Int128, xScale int, y Int128, yScale, scale int) (Int128, bool) {
 // Div returns x / y at the given scale, rounded HalfUp. y is not zero.
 func Div(x Int128, xScale int, y Int128, yScale, scale int) (Int128, bool) {
 	shift, negative := scale-xScale+yScale, x.Hi^y.Hi < 0
-	if z, ok := divWords(x.Abs(), shift, y.Abs()); ok && negative {
-		return z.Neg(), true
-	} else if ok {
-		return z, true
+	var short [1]Int128
+	if x.IsInt64() && y.IsInt64() && DivAll([]int64{x.Int64()}, []int64{y.Int64()}, short[:], shift, MaxPrecision) {
+		return short[0], true
 	}
 	divisor := magnitude(y)
 	dividend, inRange := magnitude(x).scaleUp(shift)
@@ -124,25 +123,36 @@ func Div(x Int128, xScale int, y Int128, yScale, scale int) (Int128, bool) {
 	return z, inRange && fits
 }
 
-// divWords is Div in registers, for the usual magnitudes of one word each.
-func divWords(x Int128, shift int, y Int128) (Int128, bool) {
-	if x.Hi|y.Hi != 0 || shift < 0 || shift > MaxPrecision {
-		return x, false
+// DivAll sets out to x × 10^shift / y, rounded HalfUp. It reports false for a divisor of zero, and for a
+// quotient that may have more than the given digits, which are more than a word holds.
+func DivAll(x, y []int64, out []Int128, shift, digits int) bool {
+	if shift < 0 || shift > MaxPrecision {
+		return false
 	}
-	carry, low := bits.Mul64(x.Lo, powers[shift].Lo)
-	top, high := bits.Mul64(x.Lo, uint64(powers[shift].Hi))
-	if high, carry = bits.Add64(high, carry, 0); top|carry != 0 || high >= uint64(powers[MaxPrecision].Hi) {
-		return x, false
+	x, y = x[:len(out)], y[:len(out)]
+	unit, limit := powers[shift], uint64(powers[digits].Hi)
+	for i := range out {
+		xSign, ySign := x[i]>>63, y[i]>>63
+		dividend, divisor := uint64(x[i]^xSign-xSign), uint64(y[i]^ySign-ySign)
+		middle, low := bits.Mul64(dividend, unit.Lo)
+		top, more := bits.Mul64(dividend, uint64(unit.Hi))
+		middle, carry := bits.Add64(middle, more, 0)
+		if top += carry; top >= divisor {
+			return false
+		}
+		high, rest := bits.Div64(top, middle, divisor)
+		if high >= limit {
+			return false
+		}
+		low, rest = bits.Div64(rest, low, divisor)
+		// Rounding and the sign take no branch, which would be a guess.
+		_, belowHalf := bits.Sub64(rest, divisor-rest, 0)
+		low, carry = bits.Add64(low, 1-belowHalf, 0)
+		sign := uint64(xSign ^ ySign)
+		low, borrow := bits.Sub64(low^sign, sign, 0)
+		out[i] = Int128{Lo: low, Hi: int64((high+carry)^sign - sign - borrow)}
 	}
-	var z Int128
-	if high >= y.Lo {
-		z.Hi, high = int64(high/y.Lo), high%y.Lo
-	}
-	var rest uint64
-	if z.Lo, rest = bits.Div64(high, low, y.Lo); rest >= y.Lo-rest {
-		z = z.Add(From64(1))
-	}
-	return z, true
+	return true
 }
 
 // QuoRem returns x / y without its fraction, which wraps around at 128 bits unless it fits, and what is

@@ -55,6 +55,24 @@ func TestArithmeticAgreesWithRationals(t *testing.T) {
 	}
 }
 
+func TestDividingWordsAgreesWithRationals(t *testing.T) {
+	r, settled := rand.New(rand.NewPCG(7, 8)), 0
+	word := func() int64 {
+		return []int64{int64(r.Uint64()) >> r.IntN(64), r.Int64N(9) - 4, math.MinInt64, 1 << r.IntN(63)}[r.IntN(4)]
+	}
+	for range 20000 {
+		x, y, shift, digits, out := word(), word(), r.IntN(MaxPrecision+1), 19+r.IntN(20), make([]Int128, 1)
+		if !DivAll([]int64{x}, []int64{y}, out, shift, digits) {
+			continue
+		}
+		settled++
+		check(t, "DivAll", out[0], out[0].Fits(digits), new(big.Rat).SetFrac(big.NewInt(x), big.NewInt(y)), shift)
+	}
+	if settled < 10000 {
+		t.Errorf("it settled only %d quotients", settled)
+	}
+}
+
 func TestTextAndFloatsAgreeWithRationals(t *testing.T) {
 	r := rand.New(rand.NewPCG(3, 4))
 	for range 5000 {

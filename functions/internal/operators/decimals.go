@@ -44,6 +44,8 @@ func (op operator) onDecimals(b *fn.Binding) (expr.Impl, error) {
 		impl = kernel.FromDecimals(d.aligning(quotients), func(c *expr.Context, i int32) int64 { return d.exact(c, i).Int64() })
 	case op == multiply && d.result.IsLongDecimal() && d.result.Scale == d.left.Scale+d.right.Scale:
 		impl = d.longProduct(b.Type(0).Layout(), b.Type(1).Layout())
+	case op == divide && d.result.IsLongDecimal():
+		impl = kernel.FromDecimals(d.longRatios, d.exact)
 	case op <= subtract && d.isLongAtResultScale(b.Type(0)) && d.isLongAtResultScale(b.Type(1)):
 		impl = kernel.Binary(d.longSums, d.exact)
 	default:
@@ -226,6 +228,11 @@ func scaledRatios(shift int) kernel.DecimalLoop {
 		}
 		return true
 	}
+}
+
+// longRatios divides values of 64 bits straight into 128.
+func (d *decimalOperation) longRatios(x, y []int64, out []decimal.Int128) bool {
+	return decimal.DivAll(x, y, out, d.result.Scale-d.left.Scale+d.right.Scale, d.result.Precision)
 }
 
 // longProduct multiplies straight into 128 bits, which hold any product of two values of 64.

@@ -79,6 +79,7 @@ func BenchmarkOperators(b *testing.B) {
 		{"-", []*types.Type{types.Decimal(21, 2), price}, nil},
 		{"+", []*types.Type{types.Decimal(30, 18), types.Decimal(30, 18)}, nil},
 		{"/", []*types.Type{price, price}, nil},
+		{"/", []*types.Type{types.Decimal(12, 2), types.BigInt}, nil},
 		{"%", []*types.Type{types.BigInt}, []expr.Expr{expr.Int(7)}},
 		{"<", []*types.Type{types.Int}, []expr.Expr{expr.Int(50)}},
 		{"in", []*types.Type{types.Int}, evenNumbers(50000)},
