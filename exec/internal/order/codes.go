@@ -30,10 +30,15 @@ func (c *code) at(i uint64) uint64 {
 	return number
 }
 
-// encode returns the codes, most significant first, of a column under a key. Only text may be a dictionary.
-func encode(a *vector.Arena, v *vector.Vector, key Key) []code {
+// encode returns the codes of a term, most significant first.
+func (t term) encode(a *vector.Arena) []code {
 	var parts [][]int64
+	v, key := t.values, t.Key
 	switch layout := v.Type.Layout(); {
+	case layout == types.LayoutStruct:
+		if v.Valid != nil {
+			parts = append(parts, vector.Alloc[int64](a, v.Len))
+		}
 	case layout <= types.LayoutInt64 || v.Type.IsFloating():
 		parts = append(parts, orderedWords(a, v))
 	case layout == types.LayoutInt128:
@@ -144,6 +149,11 @@ func halves(a *vector.Arena, values []decimal.Int128) [][]int64 {
 func ranks(a *vector.Arena, v *vector.Vector) []int64 {
 	if v.Dict != nil && v.Dict.Len < v.Len {
 		return vector.Values[int64](vector.Of(a, types.BigInt, ranks(a, v.Dict)...).Gather(a, v.Codes))
+	}
+	if v.Type.Kind == types.KindArray {
+		if texts := arraysAsBytes(a, v); texts != nil {
+			v = texts
+		}
 	}
 	const step = 4096
 	index, ids, scratch := keys.New([]*types.Type{v.Type}), vector.Uninit[int32](a, v.Len), &vector.Arena{}

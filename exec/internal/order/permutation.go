@@ -29,27 +29,42 @@ func OneThread(n int, task func(thread, i int) error) error {
 
 // Permutation is the rows of a batch in the order of some keys. Ties keep their order.
 type Permutation struct {
-	Rows  []int32
-	codes [][]code // by key
+	Rows    []int32
+	AllTied bool     // so no row has moved
+	codes   [][]code // by key
 	// heads has the first bits of each sorted row's codes, over rowBits that do not count.
 	heads   []uint64
 	rowBits uint
 }
 
-// Permute sorts a dense batch, in which only text may be a dictionary. The keys' codes are laid side by side as one long number.
+// Permute sorts a dense batch. The keys' codes are laid side by side as one long number.
 // Each round sorts words that hold its next bits over a row's number, and only ties go another round.
 // With a run of many threads, a must be nil.
 func Permute(a *vector.Arena, b vector.Batch, keys []Key, run Runner) (*Permutation, error) {
 	p := &Permutation{Rows: vector.Uninit[int32](a, b.Len), codes: make([][]code, len(keys))}
-	err := run(len(keys), func(_, k int) error {
-		p.codes[k] = encode(a, b.Cols[keys[k].Column], keys[k])
+	var terms []term
+	for k, key := range keys {
+		terms = appendTerms(a, terms, b.Cols[key.Column], Key{k, key.Descending, key.NullsFirst})
+	}
+	codes := make([][]code, len(terms))
+	err := run(len(terms), func(_, k int) error {
+		codes[k] = terms[k].encode(a)
 		return nil
 	})
+	for k, t := range terms {
+		p.codes[t.Column] = append(p.codes[t.Column], codes[k]...)
+	}
 	if err != nil || b.Len == 0 {
 		return p, err
 	}
 	s := sorter{rowBits: uint(bits.Len(uint(b.Len)))}
-	s.planRounds(p.codes)
+	if s.planRounds(p.codes); len(s.rounds[0]) == 0 {
+		for i := range p.Rows {
+			p.Rows[i] = int32(i)
+		}
+		p.AllTied = true
+		return p, nil
+	}
 	words, spare := vector.Uninit[uint64](a, b.Len), vector.Uninit[uint64](a, b.Len)
 	p.heads, p.rowBits = words, s.rowBits
 	for i := range spare {

@@ -11,7 +11,7 @@ import (
 )
 
 func TestPermuteAgreesWithAStableComparisonSort(t *testing.T) {
-	for seed := range uint64(200) {
+	for seed := range uint64(300) {
 		r := rand.New(rand.NewPCG(seed, 0))
 		n := 1 + r.IntN(1500)
 		if seed%100 == 0 {
@@ -19,7 +19,7 @@ func TestPermuteAgreesWithAStableComparisonSort(t *testing.T) {
 		}
 		b, keys := vector.NewBatch(n), make([]Key, 1+r.IntN(3))
 		for k := range keys {
-			b.Cols = append(b.Cols, vectortest.Vector(r, vectortest.Type(r, 1), n).Clone())
+			b.Cols = append(b.Cols, vectortest.Vector(r, vectortest.Type(r, 1+int(seed%3)), n))
 			keys[k] = Key{k, r.IntN(2) == 0, r.IntN(2) == 0}
 		}
 		compare := func(i, j int32) int { return CompareRows(keys, b.Cols, int(i), b.Cols, int(j)) }

@@ -135,6 +135,9 @@ func (s *Spec) sort(a *vector.Arena, all vector.Batch, run order.Runner) (*sorte
 		return nil, err
 	}
 	rows := &sorted{Spec: s, arena: a, all: all, permutation: permutation, columns: make([]*vector.Vector, len(all.Cols))}
+	if permutation.AllTied {
+		copy(rows.columns, all.Cols)
+	}
 	rows.starts = permutation.Runs(a, s.PartitionKeys)
 	return rows, nil
 }
