@@ -4,6 +4,8 @@ import (
 	"math/rand/v2"
 	"strings"
 	"testing"
+
+	"github.com/nestql/nestql/internal/types"
 )
 
 func randomText(random *rand.Rand, alphabet string, most int) string {
@@ -71,5 +73,18 @@ func BenchmarkNeedle(b *testing.B) {
 	needle := NewNeedle("source=")
 	for b.Loop() {
 		needle.Index(sample)
+	}
+}
+
+func TestExactLastIndexAgreesWithTheGeneralSearch(t *testing.T) {
+	const s = "aab.ab..aaab"
+	exact, folding := Search(types.UTF8Binary), Search(types.UTF8LCase)
+	for _, sub := range []string{"", "a", "aa", "ab", "..", "z", s} {
+		for limit := range len(s) + 2 {
+			start, end := exact.LastIndex(s, sub, limit)
+			if wantStart, wantEnd := folding.LastIndex(s, sub, limit); start != wantStart || end != wantEnd {
+				t.Errorf("%q before %d: got %d to %d, want %d to %d", sub, limit, start, end, wantStart, wantEnd)
+			}
+		}
 	}
 }

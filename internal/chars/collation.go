@@ -69,6 +69,12 @@ func (c Search) Index(s, sub string, from int) (start, end int) {
 
 // LastIndex is Index for the last sub that starts before limit.
 func (c Search) LastIndex(s, sub string, limit int) (start, end int) {
+	if c.Exact() && sub != "" && limit > 0 {
+		if start = strings.LastIndex(s[:min(len(s), limit-1+len(sub))], sub); start < 0 {
+			return -1, -1
+		}
+		return start, start + len(sub)
+	}
 	for start = limit - 1; start >= 0; start-- {
 		if size := c.prefixAt(s, sub, start); size >= 0 {
 			return start, start + size

@@ -150,7 +150,7 @@ func DivAll(x, y []int64, out []Int128, shift, digits int) bool {
 		low, carry = bits.Add64(low, 1-belowHalf, 0)
 		sign := uint64(xSign ^ ySign)
 		low, borrow := bits.Sub64(low^sign, sign, 0)
-		out[i] = Int128{Lo: low, Hi: int64((high+carry)^sign - sign - borrow)}
+		out[i] = Int128{Lo: low, Hi: int64((high + carry) ^ sign - sign - borrow)}
 	}
 	return true
 }

@@ -17,12 +17,9 @@ func markDifferences(a *vector.Arena, x, y *vector.Vector, differs []bool) {
 	x, y = x.Flat(a), y.Flat(a)
 	switch t, rows := x.Type, both.Select(a, all); {
 	case fitsWord(t):
-		xs, ys := Words(a, x), Words(a, y)
-		for _, i := range rows {
-			if xs[i] != ys[i] {
-				differs[i] = true
-			}
-		}
+		markUnequal(Words(a, x), Words(a, y), rows, differs)
+	case t.Layout() == types.LayoutInt128:
+		markUnequal(vector.Values[[2]uint64](x), vector.Values[[2]uint64](y), rows, differs)
 	case isPlainText(t):
 		for _, i := range rows {
 			if !bytes.Equal(x.Raw(int(i)), y.Raw(int(i))) {
@@ -38,6 +35,14 @@ func markDifferences(a *vector.Arena, x, y *vector.Vector, differs []bool) {
 	default:
 		for _, i := range rows {
 			differs[i] = differs[i] || vector.Compare(x, int(i), y, int(i)) != 0
+		}
+	}
+}
+
+func markUnequal[T comparable](x, y []T, rows vector.Rows, differs []bool) {
+	for _, i := range rows {
+		if x[i] != y[i] {
+			differs[i] = true
 		}
 	}
 }

@@ -13,7 +13,7 @@ type wide struct {
 }
 
 func (w *wide) Add(a *vector.Arena, cols []*vector.Vector, rows vector.Rows, ids []int32) {
-	const entriesPerKey, smallTables = 4, 4096
+	const entriesPerKey, smallTables = 3, 4096
 	w.Index.Add(a, cols, rows, ids)
 	if entriesOf(w.Index) > entriesPerKey*w.Len()+smallTables {
 		w.Index = asTuples(w.Index, w.ts)

@@ -46,18 +46,42 @@ const (
 
 // Spark hashes an integer as its bytes, for which the algorithm comes down to one round.
 var xxhash64 = &algorithm[uint64]{
-	int: func(x uint32, seed uint64) uint64 {
-		return xxFinish(bits.RotateLeft64((seed+prime5+4)^uint64(x)*prime1, 23)*prime2 + prime3)
-	},
-	long: func(x, seed uint64) uint64 {
-		return xxFinish(bits.RotateLeft64((seed+prime5+8)^bits.RotateLeft64(x*prime2, 31)*prime1, 27)*prime1 + prime4)
-	},
+	int:  func(x uint32, seed uint64) uint64 { return xxFinish(xxInt(seed+prime5+4, x)) },
+	long: func(x, seed uint64) uint64 { return xxFinish(xxLong(seed+prime5+8, x)) },
 	bytes: func(b []byte, seed uint64) uint64 {
+		if len(b) < xxStripe {
+			return xxShort(b, seed)
+		}
 		var digest xxhash.Digest
 		digest.ResetWithSeed(seed)
 		_, _ = digest.Write(b) // it never fails
 		return digest.Sum64()
 	},
+}
+
+const xxStripe = 32
+
+// xxShort hashes less than a stripe, for which a Digest costs several times the work.
+func xxShort(b []byte, seed uint64) uint64 {
+	hash := seed + prime5 + uint64(len(b))
+	for ; len(b) >= 8; b = b[8:] {
+		hash = xxLong(hash, binary.LittleEndian.Uint64(b))
+	}
+	if len(b) >= 4 {
+		hash, b = xxInt(hash, binary.LittleEndian.Uint32(b)), b[4:]
+	}
+	for _, c := range b {
+		hash = bits.RotateLeft64(hash^uint64(c)*prime5, 11) * prime1
+	}
+	return xxFinish(hash)
+}
+
+func xxInt(hash uint64, x uint32) uint64 {
+	return bits.RotateLeft64(hash^uint64(x)*prime1, 23)*prime2 + prime3
+}
+
+func xxLong(hash, x uint64) uint64 {
+	return bits.RotateLeft64(hash^bits.RotateLeft64(x*prime2, 31)*prime1, 27)*prime1 + prime4
 }
 
 func xxFinish(hash uint64) uint64 {

@@ -133,6 +133,13 @@ func (b Bitmap) Reject(a *Arena, rows Rows) Rows {
 	}
 	rejected, n := Uninit[int32](a, len(rows)), uint64(0)
 	last := int(rows[len(rows)-1])
+	if last == len(rows)-1 && b.Count(len(rows)) < len(rows)/2 {
+		inverse := Bitmap(Uninit[uint64](a, len(b)))
+		for w, word := range b {
+			inverse[w] = ^word
+		}
+		return inverse.keep(rows, rejected)
+	}
 	if last == len(rows)-1 {
 		for w, word := range b[:words(len(rows))] {
 			for word = ^word; word != 0 && w<<6+bits.TrailingZeros64(word) <= last; word &= word - 1 {

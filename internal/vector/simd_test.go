@@ -31,6 +31,11 @@ func TestSelectAndGatherBits(t *testing.T) {
 		if want := slices.DeleteFunc(slices.Clone(rows), func(i int32) bool { return !b.Get(int(i)) }); !slices.Equal(b.Select(nil, rows), want) {
 			t.Fatalf("Select differs for %d of %d rows", len(rows), n)
 		}
+		for _, some := range []Rows{rows, AllRows(n)} {
+			if want := slices.DeleteFunc(slices.Clone(some), func(i int32) bool { return b.Get(int(i)) }); !slices.Equal(b.Reject(nil, some), want) {
+				t.Fatalf("Reject differs for %d of %d rows", len(some), n)
+			}
+		}
 		if r.IntN(2) == 0 {
 			r.Shuffle(len(rows), func(i, j int) { rows[i], rows[j] = rows[j], rows[i] })
 		}
