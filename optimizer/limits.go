@@ -1,6 +1,7 @@
 package optimizer
 
 import (
+	"maps"
 	"math"
 	"slices"
 
@@ -87,6 +88,37 @@ var topN = rule("TopN", func(_ *run, l *plan.Limit) plan.Node {
 		return l
 	}
 	return l.WithInputs([]plan.Node{&plan.Sort{Input: ordered.Input, Keys: ordered.Keys, Top: end(l)}})
+})
+
+// computeAfterTop leaves costly columns that the order does not need until the first rows are known:
+//
+//	Limit(3, Sort(top 3 by k, Project(k, f(x), in))) => Project(k, f(x), Limit(3, Sort(top 3 by k, Project(k, x, in))))
+var computeAfterTop = rule("ComputeAfterTop", func(_ *run, l *plan.Limit) plan.Node {
+	const mostRows = 1 << 15 // more are sorted whole, and x may be far wider than f(x)
+	ordered, ok := l.Input.(*plan.Sort)
+	if !ok || ordered.Top == 0 || ordered.Top > mostRows {
+		return l
+	}
+	project, ok := ordered.Input.(*plan.Project)
+	if !ok {
+		return l
+	}
+	keys := expr.Columns(plan.Exprs(ordered)...)
+	late, early := expr.Partition(project.Items, func(item plan.Item) bool {
+		return cost(item.Expr) >= textCost && isSafe(item.Expr) && !keys.Has(item.Column.ID)
+	})
+	if len(late) == 0 {
+		return l
+	}
+	defined, kept := definitions(late), outputOf(&plan.Project{Items: early})
+	needed := expr.Columns(slices.Collect(maps.Values(defined))...)
+	for _, column := range project.Input.Output() {
+		if needed.Has(column.ID) && !kept.Has(column.ID) {
+			early = append(early, plan.PassOn([]*expr.Column{column})...)
+		}
+	}
+	top := l.WithInputs([]plan.Node{ordered.WithInputs([]plan.Node{&plan.Project{Input: project.Input, Items: early}})})
+	return padded(top, project.Output(), func(column *expr.Column) expr.Expr { return defined[column.ID] })
 })
 
 // eliminateSorts drops an order that nothing can see:

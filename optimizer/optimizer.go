@@ -32,7 +32,7 @@ var batches = [][]*rewrite{
 		pushFilterIntoJoin, pushJoinConditions, inferFilters, pushFilterIntoShared,
 		eliminateSorts, collapseWindow, inferWindowGroupLimit,
 	},
-	{combineLimits, limitPushDown, topN, collapseProject},
+	{combineLimits, limitPushDown, topN, computeAfterTop, collapseProject},
 	{reorderJoin},
 	{chooseBuildSide, orderConjuncts},
 	{mergeCalls},
