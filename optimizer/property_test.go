@@ -94,3 +94,27 @@ func TestFirstRowsOfEachGroup(t *testing.T) {
 		}
 	}
 }
+
+// TestFirstAndLast wants the answers of collect_list, which is given its rows in order, from states that are merged.
+func TestFirstAndLast(t *testing.T) {
+	d := dice{rand.New(rand.NewPCG(0, 0))}
+	path := save(t, d.file(t, d.schema()))
+	sessions := []*session{
+		open(t, 1, path), open(t, 4, path, withoutChecks, "nestql.batchRows=16"),
+		open(t, 3, path, withoutChecks, "nestql.batchRows=64", "nestql.forceSpill=true"),
+	}
+	for _, keys := range []string{"1", "7", "900"} {
+		from := " FROM (SELECT id, IF(hash(id) % 3 = 0, NULL, 'v' || id) AS v FROM range(3000)) GROUP BY pmod(hash(id, 1), " + keys + ")"
+		want, err := sessions[0].rows(`SELECT collect_list(struct(v))[0].v, try_element_at(collect_list(v), -1),
+			get(collect_list(id) FILTER (WHERE id % 5 = 0), 0), count(DISTINCT id % 9)` + from)
+		if slices.Sort(want); err != nil || len(want) == 0 {
+			t.Fatalf("%d rows, and the error %v", len(want), err)
+		}
+		for k, s := range sessions {
+			got, err := s.rows("SELECT first(v), last(v, true), any_value(id) FILTER (WHERE id % 5 = 0), count(DISTINCT id % 9)" + from)
+			if slices.Sort(got); err != nil || !slices.Equal(got, want) {
+				t.Errorf("%s keys, session %d: got %.200s and the error %v, want %.200s", keys, k, fmt.Sprint(got), err, fmt.Sprint(want))
+			}
+		}
+	}
+}

@@ -47,7 +47,10 @@ type AggregateImpl struct {
 	NeverNull bool
 	// Ordered: the result depends on the order of the rows, as for first and collect_list.
 	Ordered bool
-	Demand  func(f *Flow) // as for Impl
+	// Placed, if set, makes a Merger for an Ordered aggregate. It takes a last argument, an INT that never falls
+	// along the input's order. Rows that share its value come in order.
+	Placed func() Accumulator
+	Demand func(f *Flow) // as for Impl
 	// OverFrames, if set, computes the aggregate for every frame of a window, faster than New's state can.
 	OverFrames func(w *Partitions) (*vector.Vector, error)
 }

@@ -77,7 +77,7 @@ func splitFeeds(spec *Spec) (*Spec, []*feed) {
 		}
 		feedOf[k] = feeds[same+1]
 	}
-	final := &Spec{Types: slices.Clone(spec.Types[:spec.Keys]), Keys: spec.Keys}
+	final := &Spec{Types: slices.Clone(spec.Types[:spec.Keys]), Keys: spec.Keys, placed: spec.placed}
 	for _, f := range feeds {
 		f.first = len(final.Types) + 1
 		final.Types = append(append(final.Types, types.Boolean), pick(spec.Types, f.columns[spec.Keys:])...)

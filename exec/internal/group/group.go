@@ -17,6 +17,8 @@ type Spec struct {
 	Aggregates []Aggregate
 	// Progress, if set, estimates the share of the input that has come, from 0 to 1.
 	Progress func() float64
+
+	placed bool // by withPlaces
 }
 
 // Aggregate is one aggregate function, with the positions of its inputs.
@@ -45,6 +47,9 @@ func (s *Spec) HasDistinct() bool {
 
 // Stream returns the aggregation of in.
 func Stream(env *pipe.Env, spec *Spec, in pipe.Stream) pipe.Stream {
+	if placed := spec.withPlaces(); placed != nil {
+		spec, in = placed, withMorsels(env, in)
+	}
 	if spec.HasDistinct() {
 		return withDistinct(env, spec, in)
 	}

@@ -27,6 +27,9 @@ type grouper struct {
 // maxLocalGroups is where a worker's table has stopped paying for its cache misses and its merge.
 // One that has absorbed a fifth of its rows pays for longer than one whose keys hardly repeat.
 func (g *grouper) maxLocalGroups(groups, rows int) int {
+	if g.spec.placed { // a merge copies each group's value again
+		return cachedGroups / 4
+	}
 	limit := 1 << 22
 	if 5*groups <= 4*rows {
 		limit *= 4

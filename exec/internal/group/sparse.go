@@ -10,7 +10,8 @@ import (
 // cache at each, so partitions are the cheaper way, unless a long input would go on to fill the groups that it has.
 func (s *Spec) rowsToPutAside(t *table, b vector.Batch, size int64, given, seen int) int {
 	const leastSize, leastBloat, mostRowsPerGroup = 8 << 20, 4, 6
-	if size < leastSize || s.Progress == nil {
+	// Rows that are put aside are aggregated last, so under places no later row may go to the table.
+	if size < leastSize || s.Progress == nil || s.placed {
 		return 0
 	}
 	width, fixed := store.RowWidth(b)

@@ -38,6 +38,7 @@ func edge(last bool) fn.Overload {
 		b.Args, b.Result = b.Args[:1], t
 		return b.Aggregate(expr.AggregateImpl{
 			New:     func() expr.Accumulator { return &edgeValue{held: newHeld(t), edgeRule: rule} },
+			Placed:  func() expr.Accumulator { return &placedEdge{held: newHeld(t), edgeRule: rule} },
 			Ordered: true, Demand: carriesFirst, OverFrames: rule.overFrames,
 		}), nil
 	}}
@@ -68,6 +69,50 @@ func (e *edgeValue) Add(a *vector.Arena, groups []int32, rows vector.Rows, args 
 		}
 	}
 	c.commit(a, args[0])
+	return nil
+}
+
+// placedEdge is edgeValue for rows that come in parts, in any order.
+type placedEdge struct {
+	held
+	edgeRule
+	places states[int32] // of each group's row, plus 1; or 0
+}
+
+func (e *placedEdge) Grow(n int) {
+	e.held.Grow(n)
+	e.places.Grow(n)
+}
+
+func (e *placedEdge) Size() int64 { return e.held.Size() + e.places.Size() }
+
+func (e *placedEdge) offer(c *choice, group, row, place int32) {
+	if held := &e.places.of[group]; *held == 0 || (place >= *held) == e.last {
+		*held = place
+		c.take(group, row)
+	}
+}
+
+func (e *placedEdge) Add(a *vector.Arena, groups []int32, rows vector.Rows, args []*vector.Vector) error {
+	if e.ignoreNulls {
+		rows = args[0].Valid.Select(a, rows)
+	}
+	c, places := e.choose(a, len(rows)), vector.Values[int32](args[1].Flat(a))
+	for _, i := range rows {
+		e.offer(&c, groups[i], i, places[i]+1)
+	}
+	c.commit(a, args[0])
+	return nil
+}
+
+func (e *placedEdge) Merge(a *vector.Arena, into []int32, other expr.Merger, from []int32) error {
+	c, source := e.choose(a, len(into)), other.(*placedEdge)
+	for k, group := range from {
+		if place := source.places.of[group]; place != 0 {
+			e.offer(&c, into[k], group, place)
+		}
+	}
+	c.commit(a, source.values)
 	return nil
 }
 
