@@ -25,6 +25,9 @@ func Sin(x float64) float64 {
 	if !reducible(x) {
 		return math.Sin(x)
 	}
+	if sin, sure := quickSine(x, 0); sure {
+		return sin
+	}
 	sin, _ := sinCos(x)
 	return sin.high
 }
@@ -33,6 +36,9 @@ func Sin(x float64) float64 {
 func Cos(x float64) float64 {
 	if !reducible(x) {
 		return math.Cos(x)
+	}
+	if cos, sure := quickSine(x, 1); sure {
+		return cos
 	}
 	_, cos := sinCos(x)
 	return cos.high
