@@ -115,3 +115,13 @@ func fromBig(z *big.Int) (Int128, bool) {
 	x := Int128{Lo: new(big.Int).Sub(z, new(big.Int).Lsh(hi, 64)).Uint64(), Hi: hi.Int64()}
 	return x, hi.IsInt64() && x.Fits(MaxPrecision)
 }
+
+func BenchmarkDropDigitsOfAll(b *testing.B) {
+	r, in, out := rand.New(rand.NewPCG(1, 1)), make([]int64, 4096), make([]int64, 4096)
+	for i := range in {
+		in[i] = r.Int64N(1e9) - 5e8
+	}
+	for b.Loop() {
+		DropDigitsOfAll(in, out, 2, HalfUp)
+	}
+}

@@ -47,3 +47,9 @@ func BenchmarkAppendDouble(b *testing.B) {
 		AppendDouble(buffer, x)
 	}
 }
+
+func BenchmarkParseDouble(b *testing.B) {
+	for b.Loop() {
+		ParseJavaFloat("-1234.56", 64)
+	}
+}

@@ -83,3 +83,30 @@ func TestUnnest(t *testing.T) {
 		}
 	})
 }
+
+func BenchmarkSelections(b *testing.B) {
+	const n = 4096
+	r, a, bits, spans, end := rand.New(rand.NewPCG(1, 1)), &Arena{}, NewBitmap(nil, n, false), make([]Span, n), int32(0)
+	for w := range bits {
+		bits[w] = r.Uint64() & r.Uint64()
+	}
+	for i := range spans {
+		spans[i] = Span{end, r.Int32N(7)}
+		end = spans[i].End()
+	}
+	for _, kernel := range []struct {
+		name string
+		run  func()
+	}{
+		{"Select", func() { bits.Select(a, AllRows(n)) }},
+		{"Reject", func() { bits.Reject(a, AllRows(n)) }},
+		{"Unnest", func() { Unnest(a, spans, AllRows(n), int(end)) }},
+	} {
+		b.Run(kernel.name, func(b *testing.B) {
+			for b.Loop() {
+				a.Reset()
+				kernel.run()
+			}
+		})
+	}
+}
