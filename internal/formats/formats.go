@@ -38,8 +38,8 @@ type format struct {
 
 var formats = []format{
 	{name: "parquet", open: parquet.Open, openListing: parquet.OpenListing, write: sink.Files(parquet.Encoding), extensions: []string{".parquet", ".parq", ".pq"}, magic: "PAR1"},
-	{name: "json", open: jsonfile.Open, write: sink.Files(jsonfile.Encoding), extensions: []string{".json", ".jsonl", ".ndjson"}},
-	{name: "csv", open: csvfile.Open, write: sink.Files(csvfile.Encoding), extensions: []string{".csv", ".tsv"}},
+	{name: "json", open: jsonfile.Open, openListing: jsonfile.OpenDetected, write: sink.Files(jsonfile.Encoding), extensions: []string{".json", ".jsonl", ".ndjson"}},
+	{name: "csv", open: csvfile.Open, openListing: csvfile.OpenDetected, write: sink.Files(csvfile.Encoding), extensions: []string{".csv", ".tsv"}},
 	{name: "text", open: plain.Open, write: sink.Files(plain.Encoding), extensions: []string{".txt"}},
 	{name: "delta", open: delta.Open, write: delta.Write, keepsSchema: true},
 	{name: "jdbc", open: postgres.Open, write: postgres.Write, keepsSchema: true, served: true},

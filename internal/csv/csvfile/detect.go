@@ -104,8 +104,8 @@ func (w *detector) newLayout(d csv.Dialect, start int64) *layout {
 	return &layout{Options: &o, start: start, multiLine: w.multiLine, detected: true}
 }
 
-// openDetected is Open for FROM 'path'.
-func openDetected(ctx context.Context, spec source.Spec, listing *files.Listing) (source.Source, error) {
+// OpenDetected is Open for FROM 'path'.
+func OpenDetected(ctx context.Context, listing *files.Listing, spec source.Spec) (source.Source, error) {
 	w, err := newDetector(spec)
 	if err != nil {
 		return nil, err

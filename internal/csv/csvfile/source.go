@@ -57,7 +57,7 @@ func Open(ctx context.Context, spec source.Spec) (source.Source, error) {
 		return nil, err
 	}
 	if spec.Format == "" {
-		return openDetected(ctx, spec, listing)
+		return OpenDetected(ctx, listing, spec)
 	}
 	f := format{options: o}
 	if spec.Schema != nil {

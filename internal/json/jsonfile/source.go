@@ -44,9 +44,19 @@ func Open(ctx context.Context, spec source.Spec) (source.Source, error) {
 		return nil, err
 	}
 	if spec.Format == "" {
-		if err := o.detect(ctx, spec, listing); err != nil {
-			return nil, err
-		}
+		return OpenDetected(ctx, listing, spec)
+	}
+	return NewTable(ctx, spec, listing, o)
+}
+
+// OpenDetected returns the table of files whose layout is worked out from their text.
+func OpenDetected(ctx context.Context, listing *files.Listing, spec source.Spec) (source.Source, error) {
+	o, err := ReadOptions(spec)
+	if err == nil {
+		err = o.detect(ctx, spec, listing)
+	}
+	if err != nil {
+		return nil, err
 	}
 	return NewTable(ctx, spec, listing, o)
 }
