@@ -1,6 +1,7 @@
 package aggregates
 
 import (
+	"bytes"
 	"math"
 	"math/bits"
 
@@ -88,11 +89,12 @@ func (h *hyperLogLog) Result(a *vector.Arena, first, n int) (*vector.Vector, err
 }
 
 func estimateDistinct(registers []uint8) float64 {
-	m, inverses, empty := float64(len(registers)), 0.0, 0.0
+	m, inverses, empty := float64(len(registers)), 0.0, float64(bytes.Count(registers, []byte{0}))
+	if 3*empty >= m { // then the raw estimate is low, whatever the others hold
+		return m * math.Log(m/empty)
+	}
 	for _, register := range registers {
-		if inverses += 1 / float64(uint64(1)<<register); register == 0 {
-			empty++
-		}
+		inverses += 1 / float64(uint64(1)<<register)
 	}
 	alpha := 0.7213 / (1 + 1.079/m)
 	if m <= 64 {
