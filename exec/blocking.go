@@ -24,19 +24,15 @@ func (b *builder) sort(n *plan.Sort, needed expr.ColumnSet) relation {
 	}
 	spec := &order.Spec{Keys: in.sortKeys(n.Keys)}
 	spec.Types = typesOf(in.exprs)
-	env, sorted := b.env(n), b.project(n.Input, n, in.exprs)
+	var sorted pipe.Stream
+	env := b.env(n)
 	switch {
 	case n.Top > 0 && n.Top <= order.MaxTop && len(n.Keys) > 0:
-		scans := b.channelOf(n.Input, n.Keys[0].Expr)
-		top := order.Top(env, spec, int(n.Top), sorted, func(v *vector.Vector, row int) { scans.sendBound(n.Keys[0], v, row) })
-		sorted = func(p *pipe.Pipeline, next pipe.Next) error {
-			defer scans.withdraw()
-			return top(p, next)
-		}
+		sorted = b.top(n, spec, in.exprs)
 	case n.Top > 0:
-		sorted = limited(env, order.Stream(env, spec, sorted), 0, n.Top)
+		sorted = limited(env, order.Stream(env, spec, b.project(n.Input, n, in.exprs)), 0, n.Top)
 	default:
-		sorted = order.Stream(env, spec, sorted)
+		sorted = order.Stream(env, spec, b.project(n.Input, n, in.exprs))
 	}
 	dropKeys := func(_ *vector.Arena, batch vector.Batch) (vector.Batch, error) {
 		batch.Cols = batch.Cols[:len(columns)]

@@ -21,6 +21,8 @@ type builder struct {
 	options    job.Options
 	tables     map[*plan.Table]*sharedTable
 	conditions runtimeConditions
+	// lastFilters come from boundOnScan, and each is taken when its scan is built.
+	lastFilters map[*plan.Scan]expr.Expr
 }
 
 // relation is a node ready to run, and the columns of its batches.

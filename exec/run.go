@@ -52,7 +52,7 @@ func newBuilder(ctx context.Context, options job.Options) *builder {
 	if options.Warn == nil {
 		options.Warn = func(string) {}
 	}
-	return &builder{ctx: ctx, options: options, tables: map[*plan.Table]*sharedTable{}}
+	return &builder{ctx: ctx, lastFilters: map[*plan.Scan]expr.Expr{}, options: options, tables: map[*plan.Table]*sharedTable{}}
 }
 
 func (b *builder) root(n plan.Node) pipe.Stream {

@@ -2,6 +2,7 @@ package exec
 
 import (
 	"cmp"
+	"slices"
 
 	"github.com/nestql/nestql/exec/internal/pipe"
 	"github.com/nestql/nestql/internal/eval"
@@ -17,6 +18,10 @@ func (b *builder) scan(n *plan.Scan) relation {
 	request := &source.Request{
 		Columns: n.Columns, Filters: n.Filters, Limit: n.Limit, Skip: func() []*skip.Condition { return b.conditions.of(n) },
 		BatchRows: env.BatchRows, Threads: env.Threads, Memory: env.Memory, Counters: &env.Metrics.Scan, Warn: env.Warn,
+	}
+	if last := b.lastFilters[n]; last != nil {
+		request.Filters = append(slices.Clip(n.Filters), last)
+		delete(b.lastFilters, n)
 	}
 	r := relation{columns: n.Output(), stream: func(p *pipe.Pipeline, next pipe.Next) error {
 		scan, err := n.Source.Scan(b.ctx, request)

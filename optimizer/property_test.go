@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"maps"
 	"math/rand/v2"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -114,6 +115,27 @@ func TestFirstAndLast(t *testing.T) {
 			got, err := s.rows("SELECT first(v), last(v, true), any_value(id) FILTER (WHERE id % 5 = 0), count(DISTINCT id % 9)" + from)
 			if slices.Sort(got); err != nil || !slices.Equal(got, want) {
 				t.Errorf("%s keys, session %d: got %.200s and the error %v, want %.200s", keys, k, fmt.Sprint(got), err, fmt.Sprint(want))
+			}
+		}
+	}
+}
+
+// TestBoundOfATopN covers each kind of key by which a scan drops rows that cannot be among the first.
+func TestBoundOfATopN(t *testing.T) {
+	d := dice{rand.New(rand.NewPCG(0, 0))}
+	seed, path := save(t, d.file(t, d.schema())), filepath.Join(t.TempDir(), "keys.parquet")
+	writing := open(t, 1, seed)
+	check(t, writing.Exec(t.Context(), `COPY (SELECT id, n, n * 1000000000000000000BD AS wide, n > 0 AS flag,
+		IF(id % 50 = 7, NULL, named_struct('x', CASE n WHEN 3 THEN DOUBLE('NaN') WHEN 0 THEN IF(id % 2 = 0, 0D, -0D) ELSE n / 7 END)) AS s
+		FROM (SELECT id, IF(id % 97 = 0, NULL, hash(id) % 40) AS n FROM range(900))) TO '`+path+"'"))
+	plain := open(t, 1, path, withoutOptimizer)
+	others := map[string]*session{"1 thread": open(t, 1, path, "nestql.batchRows=20"), "3 threads": open(t, 3, path, "nestql.batchRows=7")}
+	for _, key := range []string{"n", "wide", "flag", "s.x"} {
+		for _, order := range []string{"", " DESC", " NULLS LAST", " DESC NULLS FIRST"} {
+			for _, limit := range []string{"4", "35"} {
+				if compare(t, "SELECT * FROM t WHERE id <> 5 ORDER BY "+key+order+", id DESC LIMIT "+limit, plain, others) == 0 {
+					t.Errorf("no rows by %s%s", key, order)
+				}
 			}
 		}
 	}

@@ -24,7 +24,8 @@ type Traits struct {
 	Name string
 	// JudgesByColumns is as in source.Info.
 	JudgesByColumns bool
-	// RowIndex: the format calls Output.Start with true row positions, so _metadata has row_index.
+	// RowIndex: the format calls Output.Start with true row positions, so _metadata has row_index, and it
+	// decodes only the rows that Output.Filter keeps.
 	RowIndex bool
 }
 

@@ -83,7 +83,7 @@ func (t *Table) Info() source.Info {
 	traits := t.format.Traits()
 	return source.Info{
 		Format: traits.Name, Location: t.files.Location, Hidden: 1, Partitions: t.partitions,
-		AppliesFilters: true, JudgesByColumns: traits.JudgesByColumns,
+		AppliesFilters: true, DecodesLate: traits.RowIndex, JudgesByColumns: traits.JudgesByColumns,
 	}
 }
 

@@ -28,6 +28,8 @@ type Info struct {
 	Partitions       []int // the columns whose values come from folder names
 	// AppliesFilters: the source applies Request.Filters. For any other, the executor does.
 	AppliesFilters bool
+	// DecodesLate: it applies them before it decodes the other columns, so one more filter can save work.
+	DecodesLate bool
 	// JudgesByColumns: which rows come, or whether the scan fails, depends on the top-level columns
 	// that are read, as for JSON. So those are pruned with the optimizer on or off.
 	JudgesByColumns bool
