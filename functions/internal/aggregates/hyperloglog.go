@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"math"
 	"math/bits"
+	"slices"
 
 	"github.com/nestql/nestql/internal/expr"
 	"github.com/nestql/nestql/internal/fn"
@@ -44,15 +45,53 @@ func bindApproxCountDistinct(b *fn.Binding) (expr.Expr, error) {
 // hyperLogLog has 2^indexBits registers for each group. A register holds the highest position of the first
 // set bit among the hashes that chose it.
 type hyperLogLog struct {
-	registers states[uint8]
+	states[sketch]
+	registers states[uint8] // of the groups that have outgrown their lists
 	indexBits int
 }
 
-func (h *hyperLogLog) Grow(n int)  { h.registers.Grow(n << h.indexBits) }
-func (h *hyperLogLog) Size() int64 { return h.registers.Size() }
+// sketch lists the few registers that most groups set, each as its index over its value.
+type sketch struct {
+	listed [15]uint32
+	whole  int32 // the place of all its registers, plus 1; or 0
+}
 
-func (h *hyperLogLog) of(group int) []uint8 {
-	return h.registers.of[group<<h.indexBits:][:1<<h.indexBits]
+const valueBits, valueMask = 6, 1<<6 - 1
+
+func (h *hyperLogLog) Size() int64 { return h.states.Size() + h.registers.Size() }
+
+func (h *hyperLogLog) registersOf(s *sketch) []uint8 {
+	return h.registers.of[int(s.whole-1)<<h.indexBits:][:1<<h.indexBits]
+}
+
+// raise sets a register to at least a value, which is not 0.
+func (h *hyperLogLog) raise(s *sketch, entry uint32) {
+	if s.whole == 0 {
+		for k, other := range s.listed[:min(len(s.listed), 1<<h.indexBits/2)] {
+			if other == 0 || (other^entry)>>valueBits == 0 {
+				s.listed[k] = max(other, entry)
+				return
+			}
+		}
+		h.makeWhole(s)
+	}
+	register := &h.registersOf(s)[entry>>valueBits]
+	*register = max(*register, uint8(entry&valueMask))
+}
+
+func (h *hyperLogLog) makeWhole(s *sketch) {
+	s.whole = int32(len(h.registers.of)>>h.indexBits) + 1
+	h.registers.Grow(int(s.whole) << h.indexBits)
+	for _, entry := range s.entries() {
+		h.registersOf(s)[entry>>valueBits] = uint8(entry & valueMask)
+	}
+}
+
+func (s *sketch) entries() []uint32 {
+	if end := slices.Index(s.listed[:], 0); end >= 0 {
+		return s.listed[:end]
+	}
+	return s.listed[:]
 }
 
 func (h *hyperLogLog) Add(a *vector.Arena, groups []int32, rows vector.Rows, args []*vector.Vector) error {
@@ -62,8 +101,8 @@ func (h *hyperLogLog) Add(a *vector.Arena, groups []int32, rows vector.Rows, arg
 	}
 	for _, i := range args[0].Valid.Select(a, rows) {
 		hash := hashOf(args[0], int(i))
-		register := &h.of(int(groups[i]))[hash>>(64-h.indexBits)]
-		*register = max(*register, uint8(bits.LeadingZeros64(hash<<h.indexBits|1<<(h.indexBits-1))+1))
+		value := bits.LeadingZeros64(hash<<h.indexBits|1<<(h.indexBits-1)) + 1
+		h.raise(&h.of[groups[i]], uint32(hash>>(64-h.indexBits))<<valueBits|uint32(value))
 	}
 	return nil
 }
@@ -71,9 +110,20 @@ func (h *hyperLogLog) Add(a *vector.Arena, groups []int32, rows vector.Rows, arg
 func sparkHash(v *vector.Vector, i int) uint64 { return sparkhash.XXHash64(v, i, sparkhash.Seed) }
 
 func (h *hyperLogLog) Merge(_ *vector.Arena, into []int32, other expr.Merger, from []int32) error {
+	source := other.(*hyperLogLog)
 	for k, group := range from {
-		registers := h.of(int(into[k]))
-		for i, register := range other.(*hyperLogLog).of(int(group)) {
+		s, theirs := &h.of[into[k]], &source.of[group]
+		if theirs.whole == 0 {
+			for _, entry := range theirs.entries() {
+				h.raise(s, entry)
+			}
+			continue
+		}
+		if s.whole == 0 {
+			h.makeWhole(s)
+		}
+		registers := h.registersOf(s)
+		for i, register := range source.registersOf(theirs) {
 			registers[i] = max(registers[i], register)
 		}
 	}
@@ -83,15 +133,22 @@ func (h *hyperLogLog) Merge(_ *vector.Arena, into []int32, other expr.Merger, fr
 func (h *hyperLogLog) Result(a *vector.Arena, first, n int) (*vector.Vector, error) {
 	counts := vector.Uninit[int64](a, n)
 	for k := range counts {
-		counts[k] = int64(math.Round(estimateDistinct(h.of(first + k))))
+		if s, m := &h.of[first+k], 1<<h.indexBits; s.whole == 0 {
+			counts[k] = int64(math.Round(countByEmpty(float64(m), float64(m-len(s.entries())))))
+		} else {
+			counts[k] = int64(math.Round(estimateDistinct(h.registersOf(s))))
+		}
 	}
 	return vector.Of(a, types.BigInt, counts...), nil
 }
 
+// countByEmpty is the estimate for a low load, as when at least half of m registers are empty.
+func countByEmpty(m, empty float64) float64 { return m * math.Log(m/empty) }
+
 func estimateDistinct(registers []uint8) float64 {
 	m, inverses, empty := float64(len(registers)), 0.0, float64(bytes.Count(registers, []byte{0}))
-	if 3*empty >= m { // then the raw estimate is low, whatever the others hold
-		return m * math.Log(m/empty)
+	if 2*empty >= m {
+		return countByEmpty(m, empty)
 	}
 	for _, register := range registers {
 		inverses += 1 / float64(uint64(1)<<register)
@@ -102,7 +159,7 @@ func estimateDistinct(registers []uint8) float64 {
 	}
 	switch raw := alpha * m * m / inverses; {
 	case empty > 0 && raw <= 2.5*m:
-		return m * math.Log(m/empty)
+		return countByEmpty(m, empty)
 	case raw < 5*m && m < 1<<19:
 		load := raw / m
 		for range 4 {
