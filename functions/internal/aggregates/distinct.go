@@ -21,10 +21,7 @@ var _ = Family.Add(fn.Function{
 		}
 		b.Result, b.Distinct = t, false
 		return b.Aggregate(expr.AggregateImpl{
-			New: func() expr.Accumulator {
-				state := newTally(t)
-				return &state
-			}, NeverNull: true,
+			New: func() expr.Accumulator { return &tally{collector: newCollector(t)} }, NeverNull: true,
 			Clear: func(state expr.Accumulator) { state.(*tally).clear() },
 		}), nil
 	}}},
@@ -72,7 +69,7 @@ func bindMode(b *fn.Binding) (expr.Expr, error) {
 	}
 	t := b.Type(0)
 	b.Args, b.Result = []expr.Expr{b.Args[0], expr.Int(int32(prefers))}, t
-	return b.Aggregate(expr.AggregateImpl{New: func() expr.Accumulator { return &mostFrequent{newTally(types.Array(t, true)), prefers} }}), nil
+	return b.Aggregate(expr.AggregateImpl{New: func() expr.Accumulator { return &mostFrequent{newTally(t), prefers} }}), nil
 }
 
 type mostFrequent struct {
@@ -94,6 +91,6 @@ func (m *mostFrequent) Result(a *vector.Arena, first, n int) (*vector.Vector, er
 }
 
 func (m *mostFrequent) beats(x, y int32) bool {
-	lead := m.count(x) - m.count(y)
+	lead := m.entries[x].count - m.entries[y].count
 	return lead > 0 || lead == 0 && m.prefers != 0 && vector.Compare(m.values, int(x), m.values, int(y)) == m.prefers
 }

@@ -1,6 +1,8 @@
 package aggregates
 
 import (
+	"unsafe"
+
 	"github.com/nestql/nestql/internal/keys"
 	"github.com/nestql/nestql/internal/types"
 	"github.com/nestql/nestql/internal/vector"
@@ -9,39 +11,94 @@ import (
 // tally is a collector that keeps each value of a group once, and counts how often it came.
 type tally struct {
 	*collector
-	index  keys.Index // of a group and a value
-	counts []int64    // by number in index
-	ids    []int32    // for each of the collector's values, its number
+	entries []tallied // one for each of the collector's values
+	slots   []int32   // an open-addressed table of positions in entries, plus 1
 }
 
-func newTally(array *types.Type) tally {
-	return tally{collector: newCollector(array), index: keys.New([]*types.Type{array.Elem(), types.Int})}
+type tallied struct {
+	hash  uint32
+	group int32
+	count int64
+}
+
+func newTally(element *types.Type) tally {
+	return tally{collector: newCollector(types.Array(element, true))}
 }
 
 func (t *tally) clear() {
 	t.collector.clear()
-	t.index.Clear()
-	t.counts, t.ids = t.counts[:0], t.ids[:0]
+	t.entries = t.entries[:0]
+	clear(t.slots)
 }
 
 func (t *tally) Size() int64 {
-	return t.collector.Size() + t.index.Size() + int64(cap(t.counts)*8+cap(t.ids)*4)
+	return t.collector.Size() + int64(cap(t.entries))*int64(unsafe.Sizeof(tallied{})) + int64(len(t.slots))*4
 }
-
-func (t *tally) count(at int32) int64 { return t.counts[t.ids[at]] }
 
 func (t *tally) Add(a *vector.Arena, groups []int32, rows vector.Rows, args []*vector.Vector) error {
 	v := args[0]
 	rows = v.Valid.Select(a, rows)
-	ids, fresh := vector.Uninit[int32](a, v.Len), vector.Uninit[int32](a, len(rows))[:0]
-	t.index.Add(a, append(a.Vectors(2)[:0], v, vector.Of(a, types.Int, groups[:v.Len]...)), rows, ids)
-	t.counts = append(t.counts, make([]int64, t.index.Len()-len(t.counts))...)
-	for _, i := range rows {
-		if t.counts[ids[i]]++; t.counts[ids[i]] == 1 {
-			t.ids, fresh = append(t.ids, ids[i]), append(fresh, i)
+	t.makeRoom(len(rows))
+	// The entries from stored on are of the rows in fresh, whose values are copied at the end.
+	stored, fresh, mask := len(t.entries), vector.Uninit[int32](a, len(rows))[:0], uint32(len(t.slots)-1)
+	hashes := keys.Hashes(a, append(a.Vectors(2)[:0], v, vector.Of(a, types.Int, groups...)), rows)
+	if stored > cachedEntries {
+		t.prefetch(a, hashes)
+	}
+	for k, i := range rows {
+		hash := uint32(hashes[k])
+		for slot := hash & mask; ; slot = (slot + 1) & mask {
+			at := int(t.slots[slot]) - 1
+			if at < 0 {
+				t.entries, fresh = append(t.entries, tallied{hash, groups[i], 1}), append(fresh, i)
+				t.slots[slot] = int32(len(t.entries))
+				break
+			}
+			if e := &t.entries[at]; e.hash == hash && e.group == groups[i] &&
+				(at < stored && vector.Compare(v, int(i), t.values, at) == 0 || at >= stored && vector.Compare(v, int(i), v, int(fresh[at-stored])) == 0) {
+				e.count++
+				break
+			}
 		}
 	}
 	return t.collector.Add(a, groups, fresh, args)
+}
+
+// cachedEntries is about as many as stay in a core's cache.
+const cachedEntries = 1 << 14
+
+// prefetch starts to load the first slot of each hash, and then its entry and value.
+func (t *tally) prefetch(a *vector.Arena, hashes []uint64) {
+	all, at := vector.AllRows(len(hashes)), vector.Uninit[int32](a, len(hashes))
+	for k, hash := range hashes {
+		at[k] = int32(hash & uint64(len(t.slots)-1))
+	}
+	vector.Prefetch(t.slots, at, all)
+	for k, slot := range at {
+		at[k] = max(t.slots[slot]-1, 0)
+	}
+	if vector.Prefetch(t.entries, at, all); t.values.Type.Width() == 8 {
+		vector.Prefetch(vector.Values[uint64](t.values), at, all)
+	}
+}
+
+// makeRoom keeps the table at most half full after n more entries.
+func (t *tally) makeRoom(n int) {
+	size := max(len(t.slots), 16)
+	for size < 2*(len(t.entries)+n) {
+		size *= 2
+	}
+	if size == len(t.slots) {
+		return
+	}
+	t.slots = make([]int32, size)
+	for at, e := range t.entries {
+		slot := int(e.hash) & (size - 1)
+		for t.slots[slot] != 0 {
+			slot = (slot + 1) & (size - 1)
+		}
+		t.slots[slot] = int32(at + 1)
+	}
 }
 
 // appendMembers appends the positions of a group's values, in the order in which they came.

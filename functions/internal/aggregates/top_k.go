@@ -42,7 +42,7 @@ func bindTopK(b *fn.Binding) (expr.Expr, error) {
 	result := types.Array(types.Struct(item, types.Field{Name: "count", Type: types.BigInt}), false)
 	b.Result = result
 	return b.Aggregate(expr.AggregateImpl{NeverNull: true, New: func() expr.Accumulator {
-		return &topK{newTally(types.Array(types.Struct(item), true)), result, int(k.Int(0))}
+		return &topK{newTally(types.Struct(item)), result, int(k.Int(0))}
 	}}), nil
 }
 
@@ -63,13 +63,13 @@ func (t *topK) Result(a *vector.Arena, first, n int) (*vector.Vector, error) {
 	for k, group := range t.of[first : first+n] {
 		start := len(top)
 		top = t.appendMembers(a, top, group)
-		slices.SortStableFunc(top[start:], func(x, y int32) int { return cmp.Compare(t.count(y), t.count(x)) })
+		slices.SortStableFunc(top[start:], func(x, y int32) int { return cmp.Compare(t.entries[y].count, t.entries[x].count) })
 		top = top[:min(len(top), start+t.k)]
 		spans[k] = vector.Span{Start: int32(start), Len: int32(len(top) - start)}
 	}
 	counts := vector.Uninit[int64](a, len(top))
 	for k, at := range top {
-		counts[k] = t.count(at)
+		counts[k] = t.entries[at].count
 	}
 	items := t.values.Field(a, 0).Gather(a, top)
 	return vector.OfSpans(a, t.result, spans, vector.OfFields(a, t.result.Elem(), len(top), items, vector.Of(a, types.BigInt, counts...))), nil
