@@ -5,6 +5,8 @@
 package keys
 
 import (
+	"slices"
+
 	"github.com/nestql/nestql/internal/types"
 	"github.com/nestql/nestql/internal/vector"
 )
@@ -34,6 +36,7 @@ const maxPaired, maxWide = 4, 32
 // New returns an empty index of keys with these types.
 func New(ts []*types.Type) Index {
 	switch n := leaves(ts); {
+	case n > 1 && slices.ContainsFunc(ts, (*types.Type).HoldsCollated): // pairs would give each key the spelling of the first like it
 	case n <= maxPaired:
 		return paired(ts)
 	case n <= maxWide:

@@ -51,6 +51,11 @@ func (t *Type) Orderable() bool {
 	})
 }
 
+// HoldsCollated reports whether t is or holds a string that can equal one with other bytes.
+func (t *Type) HoldsCollated() bool {
+	return t.Contains(func(t *Type) bool { return t.Collation != UTF8Binary })
+}
+
 // FieldTypes returns the types of t's Fields.
 func (t *Type) FieldTypes() []*Type {
 	ts := make([]*Type, len(t.Fields))

@@ -96,7 +96,7 @@ func (s *sketch) entries() []uint32 {
 
 func (h *hyperLogLog) Add(a *vector.Arena, groups []int32, rows vector.Rows, args []*vector.Vector) error {
 	hashOf := sparkHash
-	if args[0].Type.Contains(func(t *types.Type) bool { return t.Collation != types.UTF8Binary }) {
+	if args[0].Type.HoldsCollated() {
 		hashOf = vector.Hash // which agrees with the collation
 	}
 	for _, i := range args[0].Valid.Select(a, rows) {
