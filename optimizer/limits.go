@@ -1,7 +1,6 @@
 package optimizer
 
 import (
-	"maps"
 	"math"
 	"slices"
 
@@ -110,8 +109,7 @@ var computeAfterTop = rule("ComputeAfterTop", func(_ *run, l *plan.Limit) plan.N
 	if len(late) == 0 {
 		return l
 	}
-	defined, kept := definitions(late), outputOf(&plan.Project{Items: early})
-	needed := expr.Columns(slices.Collect(maps.Values(defined))...)
+	defined, needed, kept := definitions(late), expr.Columns(plan.ExprsOf(late)...), expr.SetOf(plan.ColumnsOf(early))
 	for _, column := range project.Input.Output() {
 		if needed.Has(column.ID) && !kept.Has(column.ID) {
 			early = append(early, plan.PassOn([]*expr.Column{column})...)

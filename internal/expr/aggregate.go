@@ -47,16 +47,16 @@ type AggregateImpl struct {
 	NeverNull bool
 	// Ordered: the result depends on the order of the rows, as for first and collect_list.
 	Ordered bool
-	// Placed, if set, makes a Merger for an Ordered aggregate. It takes a last argument, an INT that never falls
+	// TakesPlaces: an Ordered state is a Merger once it is given one more argument, an INT that never falls
 	// along the input's order. Rows that share its value come in order.
-	Placed func() Accumulator
-	Demand func(f *Flow) // as for Impl
+	TakesPlaces bool
+	Demand      func(f *Flow) // as for Impl
 	// OverFrames, if set, computes the aggregate for every frame of a window, faster than New's state can.
 	OverFrames func(w *Partitions) (*vector.Vector, error)
 }
 
 // Accumulator holds the state of one aggregate for many groups, in pointer-free memory of its own.
-// Unless it is a Merger, one accumulator gets all the rows of a group, in the input's order.
+// Unless it is a Merger and not Ordered, one accumulator gets all the rows of a group, in the input's order.
 type Accumulator interface {
 	// Grow raises the number of groups to n. A new group has seen no rows.
 	Grow(n int)

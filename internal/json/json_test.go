@@ -86,7 +86,6 @@ func TestInferenceIsTheMergeOfItsRecords(t *testing.T) {
 	}
 }
 
-// checkPaths compares one pass over all the paths with a pass for each.
 func TestAPartOfAVariantIsAsInTheWhole(t *testing.T) {
 	documents, found := randomDocuments(7, 4000), 0
 	s := scan.Scanner{Syntax: scan.Syntax{InvalidUTF8: true}}
@@ -115,6 +114,7 @@ func TestAPartOfAVariantIsAsInTheWhole(t *testing.T) {
 	}
 }
 
+// checkPaths compares one pass over all the paths with a pass for each.
 func checkPaths(t *testing.T, documents *vector.Vector, texts ...string) {
 	var x Extractor
 	var m Matcher

@@ -31,17 +31,17 @@ const (
 	asked   = Absent - 1
 )
 
-func fitsWord(t *types.Type) bool { return t.Layout() <= types.LayoutInt64 || t.IsFloating() }
+// FitsWord reports whether Words serves a type.
+func FitsWord(t *types.Type) bool { return t.Layout() <= types.LayoutInt64 || t.IsFloating() }
 
-func isPlainText(t *types.Type) bool {
-	return t.Layout() == types.LayoutBytes && t.Collation == types.UTF8Binary
-}
+// IsPlainText reports whether values of a type are equal, and sort, as their bytes do.
+func IsPlainText(t *types.Type) bool { return t.IsBytes() && t.Collation == types.UTF8Binary }
 
 func newColumn(t *types.Type) Index {
 	switch {
-	case isPlainText(t):
+	case IsPlainText(t):
 		return &column{values: newTexts(t), null: Absent}
-	case fitsWord(t):
+	case FitsWord(t):
 		return &column{values: &numbers{t: t}, null: Absent}
 	case t.Kind == types.KindStruct:
 		return &record{t: t, fields: paired(t.FieldTypes()), null: Absent}
@@ -76,9 +76,7 @@ func (c *column) lookUp(a *vector.Arena, v *vector.Vector, rows vector.Rows, ids
 func (c *column) lookUpCodes(a *vector.Arena, v *vector.Vector, rows vector.Rows, ids []int32, add bool) {
 	if id := v.Dict.ID; id == 0 || id != c.dictionary {
 		c.dictionary, c.entryIDs = id, vector.Grow(nil, c.entryIDs[:0], v.Dict.Len)[:v.Dict.Len]
-		for code := range c.entryIDs {
-			c.entryIDs[code] = unknown
-		}
+		vector.Fill(c.entryIDs, unknown)
 	}
 	known, codes := c.entryIDs, v.Codes
 	if translate(ids, known, codes, rows) != unknown {

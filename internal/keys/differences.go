@@ -16,11 +16,11 @@ func markDifferences(a *vector.Arena, x, y *vector.Vector, differs []bool) {
 	}
 	x, y = x.Flat(a), y.Flat(a)
 	switch t, rows := x.Type, both.Select(a, all); {
-	case fitsWord(t):
+	case FitsWord(t):
 		markUnequal(Words(a, x), Words(a, y), rows, differs)
 	case t.Layout() == types.LayoutInt128:
 		markUnequal(vector.Values[[2]uint64](x), vector.Values[[2]uint64](y), rows, differs)
-	case isPlainText(t):
+	case IsPlainText(t):
 		for _, i := range rows {
 			if !bytes.Equal(x.Raw(int(i)), y.Raw(int(i))) {
 				differs[i] = true
@@ -48,19 +48,15 @@ func markUnequal[T comparable](x, y []T, rows vector.Rows, differs []bool) {
 }
 
 func markDifferentArrays(a *vector.Arena, x, y *vector.Vector, rows vector.Rows, differs []bool) {
-	xs, ys, n := x.Spans(), y.Spans(), 0
+	xs, ys, alike, n := x.Spans(), y.Spans(), vector.Uninit[int32](a, len(rows))[:0], 0
 	for _, i := range rows {
 		if differs[i] = differs[i] || xs[i].Len != ys[i].Len; !differs[i] {
-			n += int(xs[i].Len)
+			alike, n = append(alike, i), n+int(xs[i].Len)
 		}
 	}
 	vector.CheckLen(n)
-	owners, inX, inY := vector.Uninit[int32](a, n)[:0], vector.Uninit[int32](a, n)[:0], vector.Uninit[int32](a, n)[:0]
-	for _, i := range rows {
-		for k := int32(0); k < xs[i].Len && !differs[i]; k++ {
-			owners, inX, inY = append(owners, i), append(inX, xs[i].Start+k), append(inY, ys[i].Start+k)
-		}
-	}
+	owners, inX, _ := vector.Unnest(a, xs, alike, n)
+	_, inY, _ := vector.Unnest(a, ys, alike, n)
 	elements := vector.Alloc[bool](a, n)
 	markDifferences(a, x.Children[0].Gather(a, inX), y.Children[0].Gather(a, inY), elements)
 	for k, different := range elements {

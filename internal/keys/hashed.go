@@ -79,7 +79,7 @@ func mixColumns(a *vector.Arena, hashes []uint64, cols []*vector.Vector, rows ve
 			mixColumns(a, hashes, fieldsOf(a, col), rows)
 			continue
 		}
-		if !fitsWord(col.Type) {
+		if !FitsWord(col.Type) {
 			mixValues(a, hashes, col, rows)
 			continue
 		}

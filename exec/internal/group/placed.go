@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/nestql/nestql/exec/internal/pipe"
-	"github.com/nestql/nestql/internal/expr"
 	"github.com/nestql/nestql/internal/sqlerr"
 	"github.com/nestql/nestql/internal/types"
 	"github.com/nestql/nestql/internal/vector"
@@ -17,8 +16,8 @@ func (s *Spec) withPlaces() *Spec {
 	placed := *s
 	placed.Types, placed.Aggregates = append(slices.Clip(s.Types), types.Int), slices.Clone(s.Aggregates)
 	for k, a := range s.Aggregates {
-		if a.Impl.Placed != nil && !a.Distinct {
-			a.Impl, a.Args = expr.AggregateImpl{New: a.Impl.Placed}, append(slices.Clip(a.Args), len(s.Types))
+		if a.Impl.TakesPlaces && !a.Distinct {
+			a.Impl.Ordered, a.Args = false, append(slices.Clip(a.Args), len(s.Types))
 			placed.Aggregates[k], placed.placed = a, true
 		}
 	}

@@ -39,7 +39,7 @@ func (t term) encode(a *vector.Arena) []code {
 		if v.Valid != nil {
 			parts = append(parts, vector.Alloc[int64](a, v.Len))
 		}
-	case layout <= types.LayoutInt64 || v.Type.IsFloating():
+	case keys.FitsWord(v.Type):
 		parts = append(parts, orderedWords(a, v))
 	case layout == types.LayoutInt128:
 		parts = halves(a, vector.Values[decimal.Int128](v))
@@ -164,7 +164,7 @@ func ranks(a *vector.Arena, v *vector.Vector) []int64 {
 	}
 	sorted := append(vector.Uninit[int32](a, index.Len())[:0], vector.AllRows(index.Len())...)
 	distinct := index.Keys(a, vector.AllRows(index.Len()), nil)[0].Flat(a)
-	if v.Type.IsBytes() && v.Type.Collation == types.UTF8Binary {
+	if keys.IsPlainText(v.Type) {
 		sortTexts(a, distinct, sorted)
 	} else {
 		slices.SortFunc(sorted, func(i, j int32) int { return vector.Compare(distinct, int(i), distinct, int(j)) })

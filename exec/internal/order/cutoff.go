@@ -59,7 +59,7 @@ func leadingWords(a *vector.Arena, v *vector.Vector, rows vector.Rows, key Key) 
 	switch {
 	case HasRoughWords(v.Type):
 		copy(words, RoughWords(a, v))
-	case v.Type.IsBytes() && v.Type.Collation == types.UTF8Binary:
+	case keys.IsPlainText(v.Type):
 		for _, i := range v.Valid.Select(a, rows) {
 			var start [8]byte
 			copy(start[:], v.Raw(int(i)))

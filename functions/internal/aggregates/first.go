@@ -38,66 +38,45 @@ func edge(last bool) fn.Overload {
 		b.Args, b.Result = b.Args[:1], t
 		return b.Aggregate(expr.AggregateImpl{
 			New:     func() expr.Accumulator { return &edgeValue{held: newHeld(t), edgeRule: rule} },
-			Placed:  func() expr.Accumulator { return &placedEdge{held: newHeld(t), edgeRule: rule} },
-			Ordered: true, Demand: carriesFirst, OverFrames: rule.overFrames,
+			Ordered: true, TakesPlaces: true, Demand: carriesFirst, OverFrames: rule.overFrames,
 		}), nil
 	}}
 }
 
 type edgeRule struct{ last, ignoreNulls bool }
 
+// edgeValue takes the place of each row from a second argument. Without one, the rows come in order.
 type edgeValue struct {
-	held
-	edgeRule
-	seen states[bool]
-}
-
-func (e *edgeValue) Grow(n int) {
-	e.held.Grow(n)
-	e.seen.Grow(n)
-}
-
-func (e *edgeValue) Add(a *vector.Arena, groups []int32, rows vector.Rows, args []*vector.Vector) error {
-	if e.ignoreNulls {
-		rows = args[0].Valid.Select(a, rows)
-	}
-	c := e.choose(a, len(rows))
-	for _, i := range rows {
-		if group := groups[i]; e.last || !e.seen.of[group] {
-			e.seen.of[group] = true
-			c.take(group, i)
-		}
-	}
-	c.commit(a, args[0])
-	return nil
-}
-
-// placedEdge is edgeValue for rows that come in parts, in any order.
-type placedEdge struct {
 	held
 	edgeRule
 	places states[int32] // of each group's row, plus 1; or 0
 }
 
-func (e *placedEdge) Grow(n int) {
+func (e *edgeValue) Grow(n int) {
 	e.held.Grow(n)
 	e.places.Grow(n)
 }
 
-func (e *placedEdge) Size() int64 { return e.held.Size() + e.places.Size() }
+func (e *edgeValue) Size() int64 { return e.held.Size() + e.places.Size() }
 
-func (e *placedEdge) offer(c *choice, group, row, place int32) {
+func (e *edgeValue) offer(c *choice, group, row, place int32) {
 	if held := &e.places.of[group]; *held == 0 || (place >= *held) == e.last {
 		*held = place
 		c.take(group, row)
 	}
 }
 
-func (e *placedEdge) Add(a *vector.Arena, groups []int32, rows vector.Rows, args []*vector.Vector) error {
+func (e *edgeValue) Add(a *vector.Arena, groups []int32, rows vector.Rows, args []*vector.Vector) error {
 	if e.ignoreNulls {
 		rows = args[0].Valid.Select(a, rows)
 	}
-	c, places := e.choose(a, len(rows)), vector.Values[int32](args[1].Flat(a))
+	var places []int32
+	if len(args) > 1 {
+		places = vector.Values[int32](args[1].Flat(a))
+	} else {
+		places = vector.Alloc[int32](a, len(groups))
+	}
+	c := e.choose(a, len(rows))
 	for _, i := range rows {
 		e.offer(&c, groups[i], i, places[i]+1)
 	}
@@ -105,8 +84,8 @@ func (e *placedEdge) Add(a *vector.Arena, groups []int32, rows vector.Rows, args
 	return nil
 }
 
-func (e *placedEdge) Merge(a *vector.Arena, into []int32, other expr.Merger, from []int32) error {
-	c, source := e.choose(a, len(into)), other.(*placedEdge)
+func (e *edgeValue) Merge(a *vector.Arena, into []int32, other expr.Merger, from []int32) error {
+	c, source := e.choose(a, len(into)), other.(*edgeValue)
 	for k, group := range from {
 		if place := source.places.of[group]; place != 0 {
 			e.offer(&c, into[k], group, place)
