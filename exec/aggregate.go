@@ -23,7 +23,8 @@ func (b *builder) aggregate(n *plan.Aggregate, needed expr.ColumnSet) relation {
 	spec, items := &group.Spec{Keys: len(n.Keys)}, neededItems(n.Aggregates, needed)
 	for _, item := range items {
 		a := item.Expr.(*expr.Aggregate)
-		spec.Aggregates = append(spec.Aggregates, group.Aggregate{Impl: a.Impl, Args: in.ofAll(guardedArgs(a)), Mask: in.of(a.Filter), Distinct: a.Distinct})
+		args, constants := in.arguments(guardedArgs(a))
+		spec.Aggregates = append(spec.Aggregates, group.Aggregate{Impl: a.Impl, Args: args, Constants: constants, Mask: in.of(a.Filter), Distinct: a.Distinct})
 	}
 	spec.Types, spec.Progress = typesOf(in.exprs), b.progressOf(n.Input)
 	columns := plan.ColumnsOf(slices.Concat(n.Keys, items))

@@ -64,10 +64,12 @@ func (in *inputs) windowFunction(f plan.WindowFunction) window.Function {
 		Type: f.Expr.Type(), Mask: -1, Frame: f.Frame, StartValue: in.of(f.Frame.Start.Value), EndValue: in.of(f.Frame.End.Value),
 	}
 	if a, ok := f.Expr.(*expr.Aggregate); ok {
-		bound.Aggregate, bound.Args, bound.Mask = &a.Impl, in.ofAll(guardedArgs(a)), in.of(a.Filter)
+		bound.Args, bound.Constants = in.arguments(guardedArgs(a))
+		bound.Aggregate, bound.Mask = &a.Impl, in.of(a.Filter)
 	} else {
 		a := f.Expr.(*expr.Analytic)
-		bound.Analytic, bound.Args = &a.Impl, in.ofAll(a.Args)
+		bound.Args, bound.Constants = in.arguments(a.Args)
+		bound.Analytic = &a.Impl
 	}
 	return bound
 }

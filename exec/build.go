@@ -206,6 +206,18 @@ func (in *inputs) ofAll(exprs []expr.Expr) []int {
 	return positions
 }
 
+// arguments returns the positions of a call's arguments, but for the literals that end them after the first.
+func (in *inputs) arguments(args []expr.Expr) (_ []int, constants pipe.Constants) {
+	for ; len(args) > 1; args = args[:len(args)-1] {
+		literal, ok := args[len(args)-1].(*expr.Literal)
+		if !ok {
+			break
+		}
+		constants = slices.Insert(constants, 0, literal.Value)
+	}
+	return in.ofAll(args), constants
+}
+
 func typesOf(exprs []expr.Expr) []*types.Type {
 	ts := make([]*types.Type, len(exprs))
 	for i, e := range exprs {

@@ -114,7 +114,7 @@ func (w *writer) aggregation(scope []term) term {
 	case choice == 1 && x.t.IsIntegral():
 		return termf(types.BigInt, "sum(%s)", x)
 	case choice == 2:
-		return termf(types.Array(x.t, true), "sort_array(collect_list(%s))", x)
+		return termf(types.Array(x.t, true), pick(w.dice, "sort_array(collect_list(%s))", "sort_array(collect_set(%s))"), x)
 	}
 	return termf(x.t, pick(w.dice, "min(%s)", "max(%s)"), x)
 }

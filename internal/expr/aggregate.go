@@ -50,7 +50,9 @@ type AggregateImpl struct {
 	// TakesPlaces: an Ordered state is a Merger once it is given one more argument, an INT that never falls
 	// along the input's order. Rows that share its value come in order.
 	TakesPlaces bool
-	Demand      func(f *Flow) // as for Impl
+	// IgnoresRepeats: a row changes nothing if its group has had the value of its one argument before.
+	IgnoresRepeats bool
+	Demand         func(f *Flow) // as for Impl
 	// OverFrames, if set, computes the aggregate for every frame of a window, faster than New's state can.
 	OverFrames func(w *Partitions) (*vector.Vector, error)
 }
@@ -84,6 +86,6 @@ type Prefetcher interface {
 type Merger interface {
 	Accumulator
 	// Merge adds the group from[k] of other, made by the same New, to the group into[k], for each k in
-	// turn. other may be the receiver.
+	// turn. Where rows tie, other's count as the later ones, unless other is the receiver, as in a running window.
 	Merge(a *vector.Arena, into []int32, other Merger, from []int32) error
 }

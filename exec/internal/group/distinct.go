@@ -85,7 +85,7 @@ func splitFeeds(spec *Spec) (*Spec, []*feed) {
 	for k, a := range spec.Aggregates {
 		f := feedOf[k]
 		moved := func(column int) int { return f.first + slices.Index(f.columns[spec.Keys:], column) }
-		fed := Aggregate{Impl: a.Impl, Mask: f.first - 1}
+		fed := Aggregate{Impl: a.Impl, Constants: a.Constants, Mask: f.first - 1}
 		if !a.Distinct && a.Mask != Unmasked {
 			fed.Mask = moved(a.Mask) // NULL in the rows of the other feeds
 		}

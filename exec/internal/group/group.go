@@ -7,6 +7,7 @@ import (
 	"github.com/nestql/nestql/exec/internal/pipe"
 	"github.com/nestql/nestql/internal/expr"
 	"github.com/nestql/nestql/internal/types"
+	"github.com/nestql/nestql/internal/vector"
 )
 
 // Spec describes an aggregation of batches that hold its keys, then what its aggregates take.
@@ -23,21 +24,30 @@ type Spec struct {
 
 // Aggregate is one aggregate function, with the positions of its inputs.
 type Aggregate struct {
-	Impl     expr.AggregateImpl
-	Args     []int
-	Mask     int // a boolean column that picks its rows, or Unmasked
-	Distinct bool
+	Impl      expr.AggregateImpl
+	Args      []int
+	Constants pipe.Constants
+	Mask      int // a boolean column that picks its rows, or Unmasked
+	Distinct  bool
 }
 
 // Unmasked is the Mask of an aggregate that takes every row.
 const Unmasked = -1
 
 // Mergeable reports whether a group's states can be built in parts.
-func (s *Spec) Mergeable() bool {
-	return !slices.ContainsFunc(s.Aggregates, func(a Aggregate) bool {
-		_, merges := a.Impl.New().(expr.Merger)
-		return !merges || a.Impl.Ordered
-	})
+func (s *Spec) Mergeable() bool { return !slices.ContainsFunc(s.Aggregates, Aggregate.needsOrder) }
+
+func (g Aggregate) needsOrder() bool {
+	_, merges := g.Impl.New().(expr.Merger)
+	return !merges || g.Impl.Ordered
+}
+
+// rowsOf returns the rows of b that the aggregate takes.
+func (g Aggregate) rowsOf(a *vector.Arena, b vector.Batch) vector.Rows {
+	if g.Mask == Unmasked {
+		return b.Rows
+	}
+	return maskedRows(a, b.Cols[g.Mask], b.Rows)
 }
 
 // HasDistinct reports whether any aggregate takes distinct values.

@@ -56,7 +56,7 @@ func (g *grouper) close() {
 func (g *grouper) consumer(w *pipe.Worker) pipe.Consumer {
 	putAside := sync.OnceValue(func() pipe.Consumer { return g.aside.Writer(w) })
 	if !g.spec.Mergeable() {
-		return putAside()
+		return g.sifting(w, putAside())
 	}
 	t, full, reserved, rows := g.spec.newTable(g.env.Arena()), false, int64(0), 0
 	g.tables[w.Index] = t
@@ -101,17 +101,30 @@ func (g *grouper) results(p *pipe.Pipeline, next pipe.Next) error {
 		return g.resultsOfTwo(p, next, tables[0], tables[1])
 	}
 	t := tables[0]
-	if err := g.aside.All().Each(g.feeder(t, new(int64))); err != nil {
-		return err
-	}
 	if g.spec.Keys == 0 {
-		t.groupsOf(nil, 1, vector.AllRows(1))
+		if err := g.feedOneGroup(t); err != nil {
+			return err
+		}
 	}
 	if !g.spec.Mergeable() {
 		// Such a state may do work in Result that it keeps.
 		return pipe.Serial(func(emit pipe.Consumer) error { return g.emit(t, emit) })(p, next)
 	}
 	return g.env.Spread(p, t.index.Len(), next, t.result)
+}
+
+// feedOneGroup adds the rows that were put aside to a table without keys. Each aggregate passes over them on
+// a thread of its own, unless they are few or on disk.
+func (g *grouper) feedOneGroup(t *table) error {
+	t.groupsOf(nil, 1, vector.AllRows(1))
+	rows := g.aside.All()
+	if rows.Rows <= g.env.BatchRows || g.aside.Spilled() {
+		return rows.Each(g.feeder(t, new(int64)))
+	}
+	return g.env.Parallel(len(t.states), func(_, k int) error {
+		spec := &Spec{Types: g.spec.Types, Aggregates: g.spec.Aggregates[k : k+1]}
+		return rows.Each(g.feeder(&table{spec, keys.New(nil), t.states[k : k+1], g.env.Arena()}, new(int64)))
+	})
 }
 
 func (g *grouper) emit(t *table, emit pipe.Consumer) error {

@@ -65,28 +65,31 @@ func (t *table) groupsOf(cols []*vector.Vector, n int, rows vector.Rows) []int32
 const cachedGroups = 1 << 15
 
 func (t *table) add(b vector.Batch) error {
-	a := t.arena
-	a.Reset()
+	t.arena.Reset()
 	groups := t.groupsOf(b.Cols[:t.spec.Keys], b.Len, b.Rows)
-	for k, aggregate := range t.spec.Aggregates {
-		rows := b.Rows
-		if aggregate.Mask != Unmasked {
-			if rows = maskedRows(a, b.Cols[aggregate.Mask], rows); len(rows) == 0 {
-				continue
-			}
-		}
-		args := a.Vectors(len(aggregate.Args))
-		for i, position := range aggregate.Args {
-			args[i] = b.Cols[position]
-		}
-		if state, ok := t.states[k].(expr.Prefetcher); ok && t.index.Len() > cachedGroups {
-			state.Prefetch(groups, rows)
-		}
-		if err := t.states[k].Add(a, groups, rows, args); err != nil {
+	for k := range t.states {
+		if err := t.accumulate(k, b, groups); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+// accumulate adds rows to the state of the kth aggregate.
+func (t *table) accumulate(k int, b vector.Batch, groups []int32) error {
+	a, aggregate := t.arena, &t.spec.Aggregates[k]
+	rows := aggregate.rowsOf(a, b)
+	if len(rows) == 0 {
+		return nil
+	}
+	args := a.Vectors(len(aggregate.Args))
+	for i, position := range aggregate.Args {
+		args[i] = b.Cols[position]
+	}
+	if state, ok := t.states[k].(expr.Prefetcher); ok && t.index.Len() > cachedGroups {
+		state.Prefetch(groups, rows)
+	}
+	return t.states[k].Add(a, groups, rows, aggregate.Constants.After(a, args, b.Len))
 }
 
 func maskedRows(a *vector.Arena, mask *vector.Vector, rows vector.Rows) vector.Rows {
@@ -120,6 +123,9 @@ func (t *table) merge(other *table, groups []int32) error {
 func (t *table) mergeUnder(cols []*vector.Vector, other *table, from []int32) error {
 	into := t.groupsOf(cols, len(from), vector.AllRows(len(from)))
 	for k, state := range t.states {
+		if t.spec.Aggregates[k].Impl.IgnoresRepeats { // a worker's table has only repeats
+			continue
+		}
 		if err := state.(expr.Merger).Merge(t.arena, into, other.states[k].(expr.Merger), from); err != nil {
 			return err
 		}

@@ -30,7 +30,7 @@ func OneThread(n int, task func(thread, i int) error) error {
 // Permutation is the rows of a batch in the order of some keys. Ties keep their order.
 type Permutation struct {
 	Rows    []int32
-	AllTied bool     // so no row has moved
+	Unmoved bool     // the rows came in order
 	codes   [][]code // by key
 	// heads has the first bits of each sorted row's codes, over rowBits that do not count.
 	heads   []uint64
@@ -59,18 +59,18 @@ func Permute(a *vector.Arena, b vector.Batch, keys []Key, run Runner) (*Permutat
 	}
 	s := sorter{rowBits: uint(bits.Len(uint(b.Len)))}
 	if s.planRounds(p.codes); len(s.rounds[0]) == 0 {
-		for i := range p.Rows {
-			p.Rows[i] = int32(i)
-		}
-		p.AllTied = true
-		return p, nil
+		return p.unmoved(), nil
 	}
-	words, spare := vector.Uninit[uint64](a, b.Len), vector.Uninit[uint64](a, b.Len)
-	p.heads, p.rowBits = words, s.rowBits
+	spare := vector.Uninit[uint64](a, b.Len)
 	for i := range spare {
 		spare[i] = uint64(i)
 	}
 	s.load(spare, 0)
+	if p.heads, p.rowBits = spare, s.rowBits; s.settled(spare) {
+		return p.unmoved(), nil
+	}
+	words := vector.Uninit[uint64](a, b.Len)
+	p.heads = words
 	var counts radix.Counts
 	ends := s.firstPass(spare, words, &counts)
 	return p, run(len(ends), func(_, k int) error {
@@ -85,6 +85,14 @@ func Permute(a *vector.Arena, b vector.Batch, keys []Key, run Runner) (*Permutat
 		}
 		return nil
 	})
+}
+
+func (p *Permutation) unmoved() *Permutation {
+	for i := range p.Rows {
+		p.Rows[i] = int32(i)
+	}
+	p.Unmoved = true
+	return p
 }
 
 type sorter struct {
@@ -126,6 +134,16 @@ func (s *sorter) load(words []uint64, round int) {
 		}
 		keep = ^uint64(0)
 	}
+}
+
+// settled reports whether the words of the first round are in order, and leave no tie for another.
+func (s *sorter) settled(words []uint64) bool {
+	for k := 1; k < len(words); k++ {
+		if words[k] < words[k-1] || len(s.rounds) > 1 && (words[k]^words[k-1])>>s.rowBits == 0 {
+			return false
+		}
+	}
+	return true
 }
 
 // parallelRows is the fewest rows that are worth dividing among threads.

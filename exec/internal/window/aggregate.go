@@ -77,7 +77,9 @@ func (g *framed) byRuns(starts []int32, running bool) (*vector.Vector, error) {
 	err := g.add(state, runOf, g.picked, g.Args)
 	if g.carried != nil && err == nil {
 		g.scratch.Reset()
-		err = state.(expr.Merger).Merge(a, []int32{0}, g.carried.(expr.Merger), []int32{0})
+		state.Grow(runs + 1) // by way of a group of its own, the carried rows count as the earlier ones
+		merger, first, spare := state.(expr.Merger), []int32{0}, []int32{int32(runs)}
+		err = cmp.Or(merger.Merge(a, spare, g.carried.(expr.Merger), first), merger.Merge(a, first, merger, spare))
 		err = cmp.Or(err, g.add(g.carried, vector.Alloc[int32](a, g.Len), g.picked, g.Args))
 	}
 	if running && err == nil {
@@ -95,6 +97,9 @@ func (g *framed) byRuns(starts []int32, running bool) (*vector.Vector, error) {
 	results, err := state.Result(a, 0, runs)
 	if err != nil || runs == g.Len {
 		return results, err
+	}
+	if 8*runs <= g.Len { // so the work on a result is done once for its run
+		return vector.Encoded(a, results.Flat(a), runOf), nil
 	}
 	return results.Gather(a, runOf), nil
 }
@@ -174,14 +179,19 @@ func (g *framed) byTree() (*vector.Vector, error) {
 		nodes.add(node/2, node)
 	}
 	frames.err = nodes.finish()
+	var right []int32 // the nodes are merged from left to right, since ties depend on the order of rows
 	for i, frame := range g.Frames {
+		right = right[:0]
 		for low, high := n+frame.Start, n+frame.End(); low < high; low, high = (low+1)/2, high/2 {
 			if low&1 == 1 {
 				frames.add(int32(i), low)
 			}
 			if high&1 == 1 {
-				frames.add(int32(i), high-1)
+				right = append(right, high-1)
 			}
+		}
+		for _, node := range slices.Backward(right) {
+			frames.add(int32(i), node)
 		}
 	}
 	if err := frames.finish(); err != nil {

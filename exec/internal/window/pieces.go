@@ -147,7 +147,7 @@ func (p *pieces) addToWholes(b vector.Batch) error {
 		if f.Mask >= 0 {
 			rows = vector.TrueRows(a, b.Cols[f.Mask], rows)
 		}
-		if err := p.states[k].Add(a, vector.Alloc[int32](a, b.Len), rows, args); err != nil {
+		if err := p.states[k].Add(a, vector.Alloc[int32](a, b.Len), rows, f.Constants.After(a, args, b.Len)); err != nil {
 			return err
 		}
 	}

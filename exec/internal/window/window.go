@@ -28,6 +28,7 @@ type Function struct {
 	Analytic  *expr.AnalyticImpl
 	Aggregate *expr.AggregateImpl
 	Args      []int
+	Constants pipe.Constants
 	Mask      int // a boolean column that picks an aggregate's rows, or -1
 	Frame     expr.WindowFrame
 	// The columns that hold the values of the frame's bounds, where they have them.
@@ -135,7 +136,7 @@ func (s *Spec) sort(a *vector.Arena, all vector.Batch, run order.Runner) (*sorte
 		return nil, err
 	}
 	rows := &sorted{Spec: s, arena: a, all: all, permutation: permutation, columns: make([]*vector.Vector, len(all.Cols))}
-	if permutation.AllTied {
+	if permutation.Unmoved {
 		copy(rows.columns, all.Cols)
 	}
 	rows.starts = permutation.Runs(a, s.PartitionKeys)
@@ -191,6 +192,7 @@ func (s *sorted) inputOf(f *Function) *expr.Partitions {
 	for _, c := range f.Args {
 		w.Args = append(w.Args, s.column(c))
 	}
+	w.Args = f.Constants.After(s.arena, w.Args, w.Len)
 	return w
 }
 

@@ -21,7 +21,7 @@ var _ = Family.Add(fn.Function{
 		}
 		b.Result, b.Distinct = t, false
 		return b.Aggregate(expr.AggregateImpl{
-			New: func() expr.Accumulator { return &tally{collector: newCollector(t)} }, NeverNull: true,
+			New: func() expr.Accumulator { return &tally{collector: newCollector(t)} }, NeverNull: true, IgnoresRepeats: true,
 			Clear: func(state expr.Accumulator) { state.(*tally).clear() },
 		}), nil
 	}}},

@@ -101,6 +101,14 @@ func (l *lists[T]) set(group int32, list []T) {
 	l.of[group] = list
 }
 
+// add appends to a group's list. A long one doubles, where append would copy it four times as often.
+func (l *lists[T]) add(group int32, item T) {
+	if list := l.of[group]; len(list) == cap(list) && len(list) >= 256 {
+		l.set(group, vector.Grow(nil, list, 1))
+	}
+	l.set(group, append(l.of[group], item))
+}
+
 // fractions are the places in a distribution that a call asks for.
 type fractions struct {
 	at     []float64

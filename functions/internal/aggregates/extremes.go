@@ -32,7 +32,7 @@ func extreme(sign int) fn.Overload {
 		if b.Result, b.Distinct = t, false; !t.Orderable() {
 			return nil, b.Mismatch("INVALID_ORDERING_TYPE", "values of %s have no order", t.SQL())
 		}
-		return b.Aggregate(expr.AggregateImpl{New: func() expr.Accumulator {
+		return b.Aggregate(expr.AggregateImpl{OverFrames: slidingExtremes(sign), New: func() expr.Accumulator {
 			switch t.Layout() {
 			case types.LayoutInt32:
 				return &integerExtreme[int32]{t: t, flip: int32(min(sign, 0))}
@@ -41,7 +41,7 @@ func extreme(sign int) fn.Overload {
 			case types.LayoutInt128:
 				return &longExtreme{t: t, flip: int64(min(sign, 0))}
 			case types.LayoutFloat64:
-				return &doubleExtreme{integerExtreme[int64]{t: t, flip: int64(min(sign, 0))}}
+				return &doubleExtreme{integerExtreme: integerExtreme[int64]{t: t, flip: int64(min(sign, 0))}}
 			}
 			return &anyExtreme{newHeld(t), sign}
 		}}), nil
@@ -106,7 +106,10 @@ func (e *integerExtreme[T]) Result(a *vector.Arena, first, n int) (*vector.Vecto
 }
 
 // doubleExtreme compares doubles as the integers that sort alike.
-type doubleExtreme struct{ integerExtreme[int64] }
+type doubleExtreme struct {
+	integerExtreme[int64]
+	negativeZero bool // has come. It is equal to 0.0, so of the two a group keeps the first.
+}
 
 // sortable turns the bits of a double into an integer of the same order, and back.
 func sortable(word int64) int64 { return word ^ int64(uint64(word>>63)>>1) }
@@ -119,9 +122,40 @@ func (e *doubleExtreme) Add(a *vector.Arena, groups []int32, rows vector.Rows, a
 		if math.IsNaN(x) {
 			x = math.NaN() // whose sign bit is clear
 		}
-		words[i] = sortable(int64(math.Float64bits(x)))
+		if words[i] = sortable(int64(math.Float64bits(x))); words[i] == -1 {
+			e.negativeZero = true
+		}
 	}
-	e.add(groups, rows, words)
+	if !e.negativeZero {
+		e.add(groups, rows, words)
+		return nil
+	}
+	for _, i := range rows {
+		e.of[groups[i]] = greaterDouble(e.of[groups[i]], greatest[int64]{words[i] ^ e.flip, true})
+	}
+	return nil
+}
+
+func greaterDouble(first, second greatest[int64]) greatest[int64] {
+	bothZero := uint64(first.value+1)|uint64(second.value+1) < 2
+	if bothZero || second.value <= first.value {
+		return first
+	}
+	return second
+}
+
+func (e *doubleExtreme) Merge(a *vector.Arena, into []int32, other expr.Merger, from []int32) error {
+	source := other.(*doubleExtreme)
+	if e.negativeZero = e.negativeZero || source.negativeZero; !e.negativeZero {
+		return e.integerExtreme.Merge(a, into, other, from)
+	}
+	for k, group := range from {
+		first, second := e.of[into[k]], source.of[group]
+		if source == e {
+			first, second = second, first
+		}
+		e.of[into[k]] = greaterDouble(first, second)
+	}
 	return nil
 }
 
@@ -182,7 +216,7 @@ func (e *anyExtreme) Add(a *vector.Arena, groups []int32, rows vector.Rows, args
 	}
 	c := e.choose(a, len(rows))
 	for _, i := range rows {
-		e.offer(&c, groups[i], v, i)
+		e.offer(&c, groups[i], v, i, 1)
 	}
 	c.commit(a, v)
 	return nil
@@ -199,23 +233,27 @@ func (e *anyExtreme) textContenders(a *vector.Arena, groups []int32, rows vector
 	return contenders
 }
 
-func (e *anyExtreme) offer(c *choice, group int32, v *vector.Vector, row int32) {
+// offer has a group take a row that leads by at least lead, which is 0 for one that wins a tie.
+func (e *anyExtreme) offer(c *choice, group int32, v *vector.Vector, row int32, lead int) {
 	best, at := v, c.chosen(group)
 	if at < 0 {
 		best, at = e.values, group
 	}
-	if !v.IsNull(int(row)) && (best.IsNull(int(at)) || vector.Compare(v, int(row), best, int(at)) == e.sign) {
+	if !v.IsNull(int(row)) && (best.IsNull(int(at)) || vector.Compare(v, int(row), best, int(at))*e.sign >= lead) {
 		c.take(group, row)
 	}
 }
 
 func (e *anyExtreme) Merge(a *vector.Arena, into []int32, other expr.Merger, from []int32) error {
-	c, v := e.choose(a, len(from)), other.(*anyExtreme).values
+	c, v, lead := e.choose(a, len(from)), other.(*anyExtreme).values, 1
+	if v == e.values {
+		lead = 0
+	}
 	for k, row := range from {
 		if v == e.values && c.chosen(row) >= 0 {
 			row = c.chosen(row)
 		}
-		e.offer(&c, into[k], v, row)
+		e.offer(&c, into[k], v, row, lead)
 	}
 	c.commit(a, v)
 	return nil

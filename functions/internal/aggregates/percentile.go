@@ -137,7 +137,7 @@ type percentiles struct {
 func (p *percentiles) Add(a *vector.Arena, groups []int32, rows vector.Rows, args []*vector.Vector) error {
 	values, rows := doubles(a, args[0], rows)
 	for _, i := range rows {
-		p.set(groups[i], append(p.of[groups[i]], orderedBits(values[i])))
+		p.add(groups[i], orderedBits(values[i]))
 	}
 	return nil
 }
@@ -205,7 +205,7 @@ func (p *weightedPercentiles) Add(a *vector.Arena, groups []int32, rows vector.R
 		if count < 0 {
 			return negativeFrequency.New("The frequency of `percentile` cannot be negative, as %d is.", count)
 		}
-		p.set(groups[i], append(p.of[groups[i]], weightedValue{orderedBits(values[i]), count}))
+		p.add(groups[i], weightedValue{orderedBits(values[i]), count})
 	}
 	return nil
 }

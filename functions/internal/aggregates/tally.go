@@ -13,11 +13,15 @@ type tally struct {
 	*collector
 	entries []tallied // one for each of the collector's values
 	slots   []int32   // an open-addressed table of positions in entries, plus 1
+
+	dictionary   uint64 // the ID of the last one
+	dictionaries int64  // how many have come
 }
 
 type tallied struct {
 	hash  uint32
 	group int32
+	mark  int64 // of the last row that it counted
 	count int64
 }
 
@@ -41,22 +45,30 @@ func (t *tally) Add(a *vector.Arena, groups []int32, rows vector.Rows, args []*v
 	t.makeRoom(len(rows))
 	// The entries from stored on are of the rows in fresh, whose values are copied at the end.
 	stored, fresh, mask := len(t.entries), vector.Uninit[int32](a, len(rows))[:0], uint32(len(t.slots)-1)
-	hashes := keys.Hashes(a, append(a.Vectors(2)[:0], v, vector.Of(a, types.Int, groups...)), rows)
-	if stored > cachedEntries {
-		t.prefetch(a, hashes)
+	isAt := func(i int32, at int) bool {
+		if at < stored {
+			return vector.Compare(v, int(i), t.values, at) == 0
+		}
+		return vector.Compare(v, int(i), v, int(fresh[at-stored])) == 0
 	}
+	hashes, marks := keys.Hashes(a, append(a.Vectors(2)[:0], v, vector.Of(a, types.Int, groups...)), rows), t.marks(a, v, rows)
 	for k, i := range rows {
-		hash := uint32(hashes[k])
+		if k%prefetched == 0 && stored > cachedEntries {
+			t.prefetch(hashes[k:min(k+prefetched, len(hashes))])
+		}
+		hash, mark := uint32(hashes[k]), int64(0)
+		if marks != nil {
+			mark = marks[i]
+		}
 		for slot := hash & mask; ; slot = (slot + 1) & mask {
 			at := int(t.slots[slot]) - 1
 			if at < 0 {
-				t.entries, fresh = append(t.entries, tallied{hash, groups[i], 1}), append(fresh, i)
+				t.entries, fresh = append(vector.Grow(nil, t.entries, 1), tallied{hash, groups[i], mark, 1}), append(fresh, i)
 				t.slots[slot] = int32(len(t.entries))
 				break
 			}
-			if e := &t.entries[at]; e.hash == hash && e.group == groups[i] &&
-				(at < stored && vector.Compare(v, int(i), t.values, at) == 0 || at >= stored && vector.Compare(v, int(i), v, int(fresh[at-stored])) == 0) {
-				e.count++
+			if e := &t.entries[at]; e.hash == hash && e.group == groups[i] && (marks != nil && e.mark == mark || isAt(i, at)) {
+				e.mark, e.count = mark, e.count+1
 				break
 			}
 		}
@@ -64,12 +76,33 @@ func (t *tally) Add(a *vector.Arena, groups []int32, rows vector.Rows, args []*v
 	return t.collector.Add(a, groups, fresh, args)
 }
 
+// marks returns a number for each row such that rows with the same have equal values, or nil if v has none at hand.
+func (t *tally) marks(a *vector.Arena, v *vector.Vector, rows vector.Rows) []int64 {
+	switch {
+	case keys.FitsWord(v.Type):
+		return keys.Words(a, v.Flat(a))
+	case v.Dict == nil || v.Dict.ID == 0:
+		return nil
+	case v.Dict.ID != t.dictionary:
+		t.dictionary, t.dictionaries = v.Dict.ID, t.dictionaries+1
+	}
+	marks := vector.Uninit[int64](a, v.Len)
+	for _, i := range rows {
+		marks[i] = t.dictionaries<<32 | int64(v.Codes[i])
+	}
+	return marks
+}
+
 // cachedEntries is about as many as stay in a core's cache.
 const cachedEntries = 1 << 14
 
-// prefetch starts to load the first slot of each hash, and then its entry and value.
-func (t *tally) prefetch(a *vector.Arena, hashes []uint64) {
-	all, at := vector.AllRows(len(hashes)), vector.Uninit[int32](a, len(hashes))
+// prefetched is how many rows' slots and entries fit the nearest cache and its page table together.
+const prefetched = 128
+
+// prefetch starts to load the first slot of each hash, and then its entry.
+func (t *tally) prefetch(hashes []uint64) {
+	var room [prefetched]int32
+	all, at := vector.AllRows(len(hashes)), room[:len(hashes)]
 	for k, hash := range hashes {
 		at[k] = int32(hash & uint64(len(t.slots)-1))
 	}
@@ -77,9 +110,7 @@ func (t *tally) prefetch(a *vector.Arena, hashes []uint64) {
 	for k, slot := range at {
 		at[k] = max(t.slots[slot]-1, 0)
 	}
-	if vector.Prefetch(t.entries, at, all); t.values.Type.Width() == 8 {
-		vector.Prefetch(vector.Values[uint64](t.values), at, all)
-	}
+	vector.Prefetch(t.entries, at, all)
 }
 
 // makeRoom keeps the table at most half full after n more entries.
@@ -91,7 +122,7 @@ func (t *tally) makeRoom(n int) {
 	if size == len(t.slots) {
 		return
 	}
-	t.slots = make([]int32, size)
+	t.slots = vector.Alloc[int32](nil, size)
 	for at, e := range t.entries {
 		slot := int(e.hash) & (size - 1)
 		for t.slots[slot] != 0 {
