@@ -20,8 +20,17 @@ type Range struct{ Low, High Bound }
 // Bound is two values of one type that has order.RoughWords. Each reads just its own side.
 type Bound struct{ Build, Probe expr.Expr }
 
-// leastRanged is how many rows a key must have, on average, for a search among them to beat testing them all.
-const leastRanged = 8
+// worthSearching reports whether a search among the rows of a key beats testing them all. It weighs each key by its
+// rows, since a key that is frequent on one side tends to be so on the other.
+func (l *lookup) worthSearching() bool {
+	const leastRows = 8
+	pairs := int64(0)
+	for id := range l.index.Len() {
+		rows := int64(l.starts[id+1] - l.starts[id])
+		pairs += rows * rows
+	}
+	return len(l.sorted) >= 4*leastRows && pairs >= leastRows*int64(len(l.sorted))
+}
 
 // rangeIndex narrows the candidates of a probe row to a run of its key's rows, which are sorted by their low
 // values. The residual still tests each, so ties and rounding can only cost time.
@@ -64,7 +73,7 @@ func (e bounds) of(a *vector.Arena, b vector.Batch) (lows, highs []int64, known 
 // indexRanges sorts each key's rows by their low values, or by their high ones if the Range has no others.
 func (t *table) indexRanges(a *vector.Arena) {
 	l := t.lookup
-	if len(l.sorted) < leastRanged*max(l.index.Len(), 4) {
+	if !l.worthSearching() {
 		return
 	}
 	lows, highs, ok := t.buildBounds(a)

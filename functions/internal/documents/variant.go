@@ -29,6 +29,9 @@ var parseJSON = fn.Overload{Signature: "(jsonStr ANY) VARIANT", Bind: func(b *fn
 
 // narrowVariants leaves out the members of objects that nothing reads. Their text is still checked.
 func narrowVariants(call *expr.Call, need *types.Demand) expr.Expr {
+	if need == types.Shape { // only whether it is NULL, which any one member tells
+		need = types.DemandMember("", types.Whole)
+	}
 	if !need.IsPartOfVariant() {
 		return call
 	}
