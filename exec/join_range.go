@@ -2,7 +2,6 @@ package exec
 
 import (
 	"github.com/nestql/nestql/exec/internal/join"
-	"github.com/nestql/nestql/exec/internal/order"
 	"github.com/nestql/nestql/internal/expr"
 )
 
@@ -30,10 +29,10 @@ func rangeOf(residual expr.Expr, build, probe expr.ColumnSet) *join.Range {
 	return &r
 }
 
-// orderedBy returns the lesser and the greater side of an inequality of numbers or times, or else nil.
+// orderedBy returns the lesser and the greater side of an inequality, or else nil.
 func orderedBy(test expr.Expr) (less, more expr.Expr) {
 	call := expr.CallOf(test, expr.Less, expr.LessOrEqual, expr.Greater, expr.GreaterOrEqual)
-	if call == nil || !expr.Deterministic(call) || !call.Args[0].Type().SameShape(call.Args[1].Type()) || !order.HasRoughWords(call.Args[0].Type()) {
+	if call == nil || !expr.Deterministic(call) || !call.Args[0].Type().SameShape(call.Args[1].Type()) || !call.Args[0].Type().Orderable() {
 		return nil, nil
 	}
 	if call.Name == expr.Less || call.Name == expr.LessOrEqual {

@@ -101,6 +101,9 @@ type Impl struct {
 	// Monotonic: with the other arguments fixed, a greater value of the only argument that is not a
 	// literal never gives a lesser result, nor NULL. It lets statistics rule out data.
 	Monotonic bool
+	// Shares: the result is true only if an element of the first argument, or a key, is not NULL and equals
+	// the second argument or, if that has the first's type, one of its elements. It lets a join look pairs up.
+	Shares bool
 	// Operands, when not 0, is how many arguments the kernel takes. Those after them are literals that
 	// it was made from, as for a long IN list, and cost nothing for each batch.
 	Operands int

@@ -42,6 +42,7 @@ type Spec struct {
 	Layout   eval.Layout
 	Reads    []int
 	Range    *Range // optional, and never with Unknown
+	Links    []Link // optional, and never with Unknown or keys: a pair that meets the residual has one of them
 
 	// Unknown, if set, tells which unmatched probe rows are marked NULL, as under IN.
 	Unknown *Unknown
@@ -82,6 +83,7 @@ func Stream(env *pipe.Env, spec *Spec) pipe.Stream {
 			return err
 		}
 		t := j.newTable(all)
+		t.indexLinks(env.Arena(), account)
 		if spec.Built != nil {
 			spec.Built(t.index.Len(), func() []*vector.Vector { return t.index.Keys(nil, vector.AllRows(t.index.Len()), nil) })
 		}

@@ -17,52 +17,99 @@ type pairing struct {
 	finder   *finder
 	batch    vector.Batch
 	hasMatch vector.Bitmap
+	all      bool // pairs are wanted, not just one for each row
 }
 
 // eachPair tests the pairs with equal keys, a batch at a time, and returns the rows that have a match.
 // Unless all pairs are wanted, it may leave a row at its first.
-func (p *prober) eachPair(f *finder, b vector.Batch, ids []int32, found vector.Rows, all bool) (_ vector.Rows, err error) {
-	pairs := pairing{p, f, b, vector.NewBitmap(p.arena, b.Len, false)}
+func (p *prober) eachPair(f *finder, b vector.Batch, ids []int32, found vector.Rows, all bool) (vector.Rows, error) {
+	pairs := pairing{p, f, b, vector.NewBitmap(p.arena, b.Len, false), all}
+	err := pairs.testAll(ids, found)
+	return pairs.hasMatch.Select(p.arena, found), err
+}
+
+func (p *pairing) testAll(ids []int32, found vector.Rows) (err error) {
+	f := p.finder
 	if f.unique && len(found) <= p.batchRows { // a loop with no branch, whose cache misses overlap
 		build := vector.Uninit[int32](p.arena, len(found))
 		for k, i := range found {
 			build[k] = f.sorted[ids[i]]
 		}
 		p.pairArena.Reset()
-		err = pairs.test(found, build)
-		return pairs.hasMatch.Select(p.arena, found), err
+		return p.test(found, build)
 	}
 	spans := vector.Uninit[vector.Span](p.arena, len(found))
 	for k, i := range found {
 		start := f.starts[ids[i]]
 		spans[k] = vector.Span{Start: start, Len: f.starts[ids[i]+1] - start}
 	}
+	var highs []int64
 	if f.ranges != nil {
-		f.ranges.narrow(p.arena, p.bounds, b.WithRows(found), spans)
+		highs = f.ranges.narrow(p.arena, p.bounds, p.batch.WithRows(found), spans)
 	}
-	isLong := func(s vector.Span) bool { return int(s.Len) > p.batchRows/8+1 }
+	switch {
+	case p.searches != nil && p.searchLinks(p.batch):
+		return p.testListed(found, func(k int) []int32 { return p.linked(found[k], f.sorted[spans[k].Start:spans[k].End()]) })
+	case highs != nil:
+		return p.testListed(found, func(k int) []int32 {
+			p.candidates = f.ranges.appendReaching(p.candidates[:0], f.sorted, spans[k], highs[found[k]])
+			return p.candidates
+		})
+	}
 	for k := 0; k < len(found) && err == nil; {
-		short := slices.IndexFunc(spans[k:], isLong)
+		short := slices.IndexFunc(spans[k:], func(s vector.Span) bool { return p.areMany(int(s.Len)) })
 		if short == 0 {
-			err = pairs.testAlone(found[k], f.sorted[spans[k].Start:spans[k].End()], all)
+			err = p.testAlone(found[k], f.sorted[spans[k].Start:spans[k].End()])
 			k++
 			continue
 		}
 		if short < 0 {
 			short = len(found) - k
 		}
-		err = pairs.testTogether(found[k:k+short], spans[k:k+short])
+		err = p.testTogether(found[k:k+short], spans[k:k+short])
 		k += short
 	}
-	return pairs.hasMatch.Select(p.arena, found), err
+	return err
+}
+
+func (p *pairing) areMany(candidates int) bool { return candidates > p.batchRows/8+1 }
+
+// testListed takes the candidates of the kth of rows from list, whose result lasts until its next call.
+func (p *pairing) testListed(rows vector.Rows, list func(k int) []int32) error {
+	probe, build := vector.Uninit[int32](p.arena, p.batchRows)[:0], vector.Uninit[int32](p.arena, p.batchRows)[:0]
+	flush := func() error {
+		p.pairArena.Reset()
+		err := p.test(probe, build)
+		probe, build = probe[:0], build[:0]
+		return err
+	}
+	for k, row := range rows {
+		candidates := list(k)
+		if p.areMany(len(candidates)) || len(build)+len(candidates) > p.batchRows {
+			if err := flush(); err != nil {
+				return err
+			}
+		}
+		if !p.areMany(len(candidates)) {
+			probe, build = probe[:len(build)+len(candidates)], append(build, candidates...)
+			vector.Fill(probe[len(probe)-len(candidates):], row)
+		} else if err := p.testAlone(row, candidates); err != nil {
+			return err
+		}
+	}
+	return flush()
 }
 
 // testAlone gives a probe row with many candidates batches of its own, in which its values are constants.
-func (p *pairing) testAlone(row int32, candidates []int32, all bool) error {
-	for build := range slices.Chunk(candidates, p.batchRows) {
-		if !all && p.hasMatch.Get(int(row)) {
-			break
-		}
+// Where one match is enough, the first batches are short.
+func (p *pairing) testAlone(row int32, candidates []int32) error {
+	n := p.batchRows
+	if !p.all {
+		n = min(n, 32)
+	}
+	for ; len(candidates) > 0 && (p.all || !p.hasMatch.Get(int(row))); n = min(8*n, p.batchRows) {
+		build := candidates[:min(n, len(candidates))]
+		candidates = candidates[len(build):]
 		p.pairArena.Reset()
 		probe := vector.Uninit[int32](p.pairArena, len(build))
 		vector.Fill(probe, row)

@@ -18,6 +18,8 @@ type prober struct {
 	arena, pairArena   *vector.Arena
 	main, every, nulls *finder
 	bounds             bounds
+	searches           []linkSearch
+	candidates         []int32 // room for those of one row
 }
 
 // finder is a worker's view of a lookup, with the condition that its pairs must meet.
@@ -40,7 +42,11 @@ func (j *joiner) newProber(t *table, w *pipe.Worker, next pipe.Consumer) *prober
 		p.every, p.nulls = newFinder(t.everyRow, j.Unknown.Residual), newFinder(t.nullRows, j.Unknown.Residual)
 	}
 	if t.ranges != nil {
-		p.bounds = newBounds(j.Range.Low.Probe, j.Range.High.Probe, j.Layout)
+		p.bounds = newBounds(j.Range, j.Layout)
+	}
+	for k, l := range t.links {
+		l.index = l.index.Fork()
+		p.searches = append(p.searches, linkSearch{linkIndex: l, program: eval.Compile(j.Links[k].Probe.Expr, j.Layout)})
 	}
 	return p
 }

@@ -17,19 +17,23 @@ import (
 // High.Build >= High.Probe. One of the two may be unset.
 type Range struct{ Low, High Bound }
 
-// Bound is two values of one type that has order.RoughWords. Each reads just its own side.
+// Bound is two values of one type that has an order. Each reads just its own side.
 type Bound struct{ Build, Probe expr.Expr }
+
+func (b Bound) needsScale() bool { return b.Build != nil && !order.HasRoughWords(b.Build.Type()) }
 
 // worthSearching reports whether a search among the rows of a key beats testing them all. It weighs each key by its
 // rows, since a key that is frequent on one side tends to be so on the other.
-func (l *lookup) worthSearching() bool {
-	const leastRows = 8
-	pairs := int64(0)
-	for id := range l.index.Len() {
-		rows := int64(l.starts[id+1] - l.starts[id])
+func (t *table) worthSearching() bool {
+	leastRows, pairs := int64(8), int64(0)
+	if t.Range.Low.needsScale() || t.Range.High.needsScale() {
+		leastRows = 64
+	}
+	for id := range t.index.Len() {
+		rows := int64(t.starts[id+1] - t.starts[id])
 		pairs += rows * rows
 	}
-	return len(l.sorted) >= 4*leastRows && pairs >= leastRows*int64(len(l.sorted))
+	return len(t.sorted) >= 32 && pairs >= leastRows*int64(len(t.sorted))
 }
 
 // rangeIndex narrows the candidates of a probe row to a run of its key's rows, which are sorted by their low
@@ -37,85 +41,92 @@ func (l *lookup) worthSearching() bool {
 type rangeIndex struct {
 	// By place in lookup.sorted: the row's low value, and the greatest high value of its key's rows up to it.
 	lows, reaches []int64
+	// peaks has the high values by place, then the greatest of each 16 of those, and so on. It is nil unless some
+	// range encloses another, which a run then has to pass over.
+	peaks  [][]int64
+	scales [2]scale // of the low and the high values
 }
 
-// bounds evaluates one side's part in a Range.
-type bounds struct{ low, high *eval.Program }
+const peakBits = 4
 
-func newBounds(low, high expr.Expr, layout eval.Layout) (b bounds) {
-	if low != nil {
-		b.low = eval.Compile(low, layout)
-	}
-	if high != nil {
-		b.high = eval.Compile(high, layout)
+// bounds evaluates the probe side's low and high values. It has nil where the Range lacks one.
+type bounds [2]*eval.Program
+
+func newBounds(r *Range, layout eval.Layout) (b bounds) {
+	for k, bound := range []Bound{r.Low, r.High} {
+		if bound.Probe != nil {
+			b[k] = eval.Compile(bound.Probe, layout)
+		}
 	}
 	return b
 }
 
-// of returns each row's values, nil where the Range lacks one, and the rows in which neither is NULL. It reports
-// false if a value fails: whether the query does is for the residual to say, which may never reach that row.
-func (e bounds) of(a *vector.Arena, b vector.Batch) (lows, highs []int64, known vector.Rows, ok bool) {
+// indexRanges sorts each key's rows by their low values, or by their high ones if the Range has no others. It gives
+// up if a value fails: whether the query does is for the residual to say, which may never reach that row.
+func (t *table) indexRanges(a *vector.Arena) {
+	if !t.worthSearching() {
+		return
+	}
+	l, r, known := t.lookup, &rangeIndex{}, t.rows.Rows
 	var words [2][]int64
-	known = b.Rows
-	for k, program := range []*eval.Program{e.low, e.high} {
-		if program == nil {
+	for k, bound := range []Bound{t.Range.Low, t.Range.High} {
+		if bound.Build == nil {
 			continue
 		}
-		v, err := program.Eval(a, b)
-		if err != nil {
-			return nil, nil, nil, false
+		values, ok := t.valuesOf(a, bound.Build)
+		if !ok {
+			return
 		}
-		words[k], known = order.RoughWords(a, v.Flat(a)), v.Valid.Select(a, known)
+		r.scales[k], words[k] = newScale(values)
+		known = values.Valid.Select(nil, known)
 	}
-	return words[0], words[1], known, true
-}
-
-// indexRanges sorts each key's rows by their low values, or by their high ones if the Range has no others.
-func (t *table) indexRanges(a *vector.Arena) {
-	l := t.lookup
-	if !l.worthSearching() {
-		return
+	lows, highs, rank := words[0], words[1], words[0]
+	if lows == nil {
+		rank = highs
 	}
-	lows, highs, ok := t.buildBounds(a)
-	if !ok {
-		return
-	}
-	rank := vector.Of(nil, types.BigInt, lows...)
-	if t.Range.Low.Build == nil {
-		rank = vector.Of(nil, types.BigInt, highs...)
-		lows = slices.Repeat([]int64{math.MinInt64}, len(lows)) // those of the rows with a NULL would be out of order
-	}
-	byRank, _ := order.Permute(nil, vector.NewBatch(t.rows.Len, rank), []order.Key{{}}, order.OneThread) // OneThread cannot fail
+	byRank, _ := order.Permute(nil, vector.NewBatch(len(known), vector.Of(nil, types.BigInt, vector.Pick(nil, rank, known)...)), []order.Key{{}}, order.OneThread) // OneThread cannot fail
+	replace(byRank.Rows, known)
 	keyed := slices.DeleteFunc(byRank.Rows, func(row int32) bool { return l.ids[row] == keys.Absent })
 	l.sorted, l.starts = keys.Buckets(nil, l.ids, keyed, l.index.Len())
-	l.inOrder, l.ranges = false, &rangeIndex{make([]int64, len(l.sorted)), make([]int64, len(l.sorted))}
+	l.inOrder, l.ranges = false, r
+	r.lows, r.reaches = make([]int64, len(l.sorted)), make([]int64, len(l.sorted))
+	encloses := false
 	for id := range l.index.Len() {
 		reach := int64(math.MinInt64)
 		for k := l.starts[id]; k < l.starts[id+1]; k++ {
-			reach = max(reach, highs[l.sorted[k]])
-			l.ranges.lows[k], l.ranges.reaches[k] = lows[l.sorted[k]], reach
+			high := wordOr(highs, l.sorted[k], math.MaxInt64)
+			reach, encloses = max(reach, high), encloses || high < reach
+			r.lows[k], r.reaches[k] = wordOr(lows, l.sorted[k], math.MinInt64), reach
 		}
+	}
+	if encloses {
+		r.peaks = peaksOf(vector.Pick(nil, highs, l.sorted))
 	}
 }
 
-// buildBounds returns the values of each build row. One with a NULL gets a range that is inside out.
-func (t *table) buildBounds(a *vector.Arena) (lows, highs []int64, ok bool) {
-	const step = 1 << 12
-	n, e := t.rows.Len, newBounds(t.Range.Low.Build, t.Range.High.Build, t.Layout)
-	lows, highs = slices.Repeat([]int64{math.MaxInt64}, n), slices.Repeat([]int64{math.MinInt64}, n)
-	for first := 0; first < n; first += step {
-		a.Reset()
-		b := t.rows.Slice(a, first, min(step, n-first))
-		b.Cols = append(a.Vectors(len(t.Probe.Types)), b.Cols...)
-		someLows, someHighs, known, ok := e.of(a, b)
-		if !ok {
-			return nil, nil, false
+// valuesOf returns an expression's value for each build row, flat.
+func (t *table) valuesOf(a *vector.Arena, e expr.Expr) (_ *vector.Vector, ok bool) {
+	values, program := vector.New(nil, e.Type(), 0), eval.Compile(e, t.Layout)
+	for _, b := range t.batches(a) {
+		v, err := program.Eval(a, b)
+		if err != nil || values.Size() > min(a.Limit/8, vector.MaxLen/2) {
+			return nil, false
 		}
-		for _, i := range known {
-			lows[first+int(i)], highs[first+int(i)] = wordOr(someLows, i, math.MinInt64), wordOr(someHighs, i, math.MaxInt64)
-		}
+		values.Append(a, v, b.Rows)
 	}
-	return lows, highs, true
+	return values, true
+}
+
+func peaksOf(highs []int64) [][]int64 {
+	peaks := [][]int64{highs}
+	for len(highs) > 1 {
+		var above []int64
+		for some := range slices.Chunk(highs, 1<<peakBits) {
+			above = append(above, slices.Max(some))
+		}
+		peaks, highs = append(peaks, above), above
+	}
+	return peaks
 }
 
 func wordOr(words []int64, i int32, otherwise int64) int64 {
@@ -125,12 +136,23 @@ func wordOr(words []int64, i int32, otherwise int64) int64 {
 	return words[i]
 }
 
-// narrow shortens the candidates of each of b's rows.
-func (r *rangeIndex) narrow(a *vector.Arena, e bounds, b vector.Batch, candidates []vector.Span) {
-	lows, highs, known, ok := e.of(a, b)
-	if !ok {
-		return
+// narrow shortens the candidates of each of b's rows. If appendReaching may shorten some much more, it returns the
+// rows' high values.
+func (r *rangeIndex) narrow(a *vector.Arena, e bounds, b vector.Batch, candidates []vector.Span) []int64 {
+	var words [2][]int64
+	known, total := b.Rows, 0
+	for k, program := range e {
+		if program == nil {
+			continue
+		}
+		v, err := program.Eval(a, b)
+		if err != nil {
+			return nil
+		}
+		known = v.Valid.Select(a, known)
+		words[k] = r.scales[k].words(a, v, known)
 	}
+	lows, highs := words[0], words[1]
 	for k, i := range b.Rows {
 		all := candidates[k]
 		if candidates[k].Len = 0; len(known) == 0 || known[0] != i {
@@ -140,6 +162,27 @@ func (r *rangeIndex) narrow(a *vector.Arena, e bounds, b vector.Batch, candidate
 		start, _ := slices.BinarySearch(r.reaches[all.Start:all.End()], wordOr(highs, i, math.MinInt64))
 		rest, low := r.lows[int(all.Start)+start:all.End()], wordOr(lows, i, math.MaxInt64)
 		n := sort.Search(len(rest), func(k int) bool { return rest[k] > low })
-		candidates[k] = vector.Span{Start: all.Start + int32(start), Len: int32(n)}
+		candidates[k], total = vector.Span{Start: all.Start + int32(start), Len: int32(n)}, total+n
 	}
+	if r.peaks == nil || total < len(b.Rows)<<peakBits {
+		return nil
+	}
+	return highs
+}
+
+// appendReaching appends the rows in a run of sorted whose high value is at least high.
+func (r *rangeIndex) appendReaching(rows, sorted []int32, run vector.Span, high int64) []int32 {
+	for k := int(run.Start); k < int(run.End()); {
+		level := 0
+		for level < len(r.peaks) && r.peaks[level][k>>(peakBits*level)] < high {
+			level++
+		}
+		if level == 0 {
+			rows, k = append(rows, sorted[k]), k+1
+		} else {
+			k |= 1<<(peakBits*(level-1)) - 1
+			k++
+		}
+	}
+	return rows
 }

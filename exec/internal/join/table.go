@@ -1,6 +1,7 @@
 package join
 
 import (
+	"iter"
 	"slices"
 	"sync/atomic"
 
@@ -17,6 +18,7 @@ type table struct {
 	matched []atomic.Uint32
 	// For Spec.Unknown: every row, and the rows with a NULL test, by the keys that are not tests.
 	everyRow, nullRows *lookup
+	links              []linkIndex // optional, by Spec.Links
 }
 
 // lookup finds the build rows of a key.
@@ -90,6 +92,20 @@ func (t *table) newLookup(keyCount int, rows vector.Rows, listed bool) *lookup {
 	}
 	l.inOrder = slices.Equal(l.sorted, t.rows.Rows)
 	return l
+}
+
+// batches yields the build rows as a residual sees them, with the number of each batch's first. It resets a for each.
+func (t *table) batches(a *vector.Arena) iter.Seq2[int, vector.Batch] {
+	const step = 1 << 12
+	return func(yield func(int, vector.Batch) bool) {
+		for first := 0; first < t.rows.Len; first += step {
+			a.Reset()
+			b := t.rows.Slice(a, first, min(step, t.rows.Len-first))
+			if b.Cols = append(a.Vectors(len(t.Probe.Types)), b.Cols...); !yield(first, b) {
+				return
+			}
+		}
+	}
 }
 
 func (t *table) mark(i int32) {

@@ -30,7 +30,7 @@ var _ = Family.Add(fn.Function{
 		{SQL: "array_contains(array(4, NULL), 4)", Want: "true"}, {SQL: "array_contains(array(4, NULL), 5)", Want: "NULL"},
 	},
 	Overloads: searching("(array ARRAY, value ANY) BOOLEAN", types.KindArray, widest, func(list *types.Type) expr.Impl {
-		return expr.Impl{Kernel: contains, Infallible: true, AddsNoNulls: !list.ContainsNull()}
+		return expr.Impl{Kernel: contains, Infallible: true, Shares: true, AddsNoNulls: !list.ContainsNull()}
 	}),
 })
 
@@ -39,7 +39,7 @@ var _ = Family.Add(fn.Function{
 	Doc:      "Tells whether the map has the key, whatever its value.",
 	Examples: example("map_contains_key(map('x', NULL), 'x')", "true"),
 	Overloads: searching("(map MAP, key ANY) BOOLEAN", types.KindMap, widest, func(*types.Type) expr.Impl {
-		return expr.Impl{Kernel: contains, Demand: func(f *expr.Flow) { f.Need(0, entriesNeed(types.Whole, nil)) }}.Safe()
+		return expr.Impl{Kernel: contains, Shares: true, Demand: func(f *expr.Flow) { f.Need(0, entriesNeed(types.Whole, nil)) }}.Safe()
 	}),
 })
 

@@ -126,7 +126,7 @@ var _ = Family.Add(fn.Function{
 		if _, err := unifyPair(b, types.KindArray, tightest, "BINARY_ARRAY_DIFF_TYPES"); err != nil {
 			return nil, err
 		}
-		return b.Scalar(expr.Impl{Kernel: overlap, Infallible: true, AddsNoNulls: !b.Type(0).ContainsNull() && !b.Type(1).ContainsNull()}), nil
+		return b.Scalar(expr.Impl{Kernel: overlap, Infallible: true, Shares: true, AddsNoNulls: !b.Type(0).ContainsNull() && !b.Type(1).ContainsNull()}), nil
 	}),
 })
 
