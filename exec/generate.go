@@ -34,6 +34,7 @@ type generator struct {
 	input, output *vector.Arena
 
 	parents, elements []int32 // an element of -1 is the row that an outer generator adds
+	distinct, codes   []int32 // parents, each once, and the place of each among those
 }
 
 func (g *generator) push(b vector.Batch) error {
@@ -101,8 +102,9 @@ func (g *generator) fill(spans []vector.Span, rows vector.Rows, done int32) (vec
 func (g *generator) batch(passed []*vector.Vector, list *vector.Vector) vector.Batch {
 	a := g.output
 	cols := a.Vectors(len(passed) + len(g.made))[:0]
+	g.distinct = nil
 	for _, col := range passed {
-		cols = append(cols, col.Gather(a, g.parents))
+		cols = append(cols, g.repeated(col))
 	}
 	for _, column := range g.made {
 		if g.Position {
@@ -118,6 +120,38 @@ func (g *generator) batch(passed []*vector.Vector, list *vector.Vector) vector.B
 		}
 	}
 	return vector.NewBatch(len(g.parents), cols...)
+}
+
+// repeated returns a column's value for each output row. Text and lists become a dictionary of the input's rows, so that
+// what is above works on each once.
+func (g *generator) repeated(col *vector.Vector) *vector.Vector {
+	a := g.output
+	switch {
+	case col == nil || col.Dict != nil || !col.Type.VariesInSize():
+		return col.Gather(a, g.parents)
+	case col.Type.Kind == types.KindStruct:
+		fields := a.Vectors(len(col.Children))
+		for i, field := range col.Children {
+			fields[i] = g.repeated(field)
+		}
+		return a.Make(vector.Vector{Type: col.Type, Len: len(g.parents), Valid: col.Valid.Gather(a, g.parents), Children: fields})
+	case g.distinct == nil:
+		g.numberParents()
+	}
+	if 2*len(g.distinct) > len(g.parents) {
+		return col.Gather(a, g.parents)
+	}
+	return vector.Encoded(a, col.Gather(a, g.distinct), g.codes)
+}
+
+func (g *generator) numberParents() {
+	distinct, codes := vector.Uninit[int32](g.output, len(g.parents)), vector.Uninit[int32](g.output, len(g.parents))
+	code, last := int32(0), g.parents[0]
+	for k, parent := range g.parents {
+		code += int32(uint32(last-parent) >> 31) // they ascend
+		distinct[code], codes[k], last = parent, code, parent
+	}
+	g.distinct, g.codes = distinct[:code+1], codes
 }
 
 func (g *generator) elementsOf(child *vector.Vector) *vector.Vector {

@@ -30,6 +30,9 @@ func (c *call) onDictionary(in *input, rows vector.Rows) *vector.Vector {
 			return nil
 		}
 	}
+	if m.results.Dict != nil {
+		return m.results.Gather(in.arena, arg.Codes).Masked(in.arena, arg.Valid)
+	}
 	valid := arg.Valid
 	if m.hasNulls {
 		valid = valid.And(in.arena, m.results.Valid.Gather(in.arena, arg.Codes), in.len)
@@ -59,10 +62,14 @@ func (c *call) memoize(in *input, dict *vector.Vector) bool {
 	if err != nil {
 		return false
 	}
-	if m.id == 0 {
-		// Nothing is kept for another batch, and a lambda may run this call again within this one.
+	// Without an ID, nothing is kept for another batch, and a lambda may run this call again within this one.
+	switch {
+	case m.id == 0 && results.Dict != nil && results.Dict.ID != 0 && c.Result.IsBytes(): // as from a lookup; that text outlasts m.arena
+		m.results = results.Gather(in.arena, rows)
+		m.results.Dict = in.arena.Make(*results.Dict)
+	case m.id == 0:
 		m.results = results.Copy(in.arena, &m.arena, rows)
-	} else {
+	default:
 		m.results = results.Copy(nil, &m.arena, rows)
 		m.results.ID = vector.NewID()
 	}
