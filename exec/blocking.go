@@ -61,11 +61,11 @@ func (b *builder) window(n *plan.Window, needed expr.ColumnSet) relation {
 
 func (in *inputs) windowFunction(f plan.WindowFunction) window.Function {
 	bound := window.Function{
-		Type: f.Expr.Type(), Mask: -1, Frame: f.Frame, StartValue: in.of(f.Frame.Start.Value), EndValue: in.of(f.Frame.End.Value),
+		Type: f.Expr.Type(), Frame: f.Frame, StartValue: in.of(f.Frame.Start.Value), EndValue: in.of(f.Frame.End.Value),
 	}
 	if a, ok := f.Expr.(*expr.Aggregate); ok {
-		bound.Args, bound.Constants = in.arguments(guardedArgs(a))
-		bound.Aggregate, bound.Mask = &a.Impl, in.of(a.Filter)
+		bound.Args, bound.Constants = in.arguments(a.Args) // a window takes no FILTER
+		bound.Aggregate = &a.Impl
 	} else {
 		a := f.Expr.(*expr.Analytic)
 		bound.Args, bound.Constants = in.arguments(a.Args)

@@ -50,9 +50,7 @@ func (b *builder) join(n *plan.Join, needed expr.ColumnSet) relation {
 	}
 	if len(n.Tests) == 0 && spec.Residual != nil {
 		built, probing := expr.SetOf(build.node.Output()), expr.SetOf(probe.node.Output())
-		if spec.Range = rangeOf(spec.Residual, built, probing); len(keys) == 0 {
-			spec.Links = linksOf(spec.Residual, built, probing)
-		}
+		spec.Range, spec.Links = rangeOf(spec.Residual, built, probing), linksOf(spec.Residual, built, probing)
 	}
 	spec.Probe = b.joinSide(n, probe, spec, needed, reads, 0)
 	spec.Build = b.joinSide(n, build, spec, needed, reads, len(probe.exprs))

@@ -1,6 +1,7 @@
 package optimizer
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/nestql/nestql/internal/expr"
@@ -37,6 +38,58 @@ var pushFilterIntoJoin = rule("PushFilterIntoJoin", func(_ *run, f *plan.Filter)
 	inputs[side] = plan.Where(inputs[side], below)
 	return plan.Where(j.WithInputs(inputs), above)
 })
+
+// finishFilterInJoin lets a join search by a test of its two sides that can fail:
+//
+//	Filter(a.ts > b.ts - 5, Join(Inner, p, a, b)) => Join(Inner, p AND a.ts > b.ts - 5, a, b)
+//
+// As the last conjuncts they meet the same pairs, since the joins have their final order.
+var finishFilterInJoin = rule("FinishFilterInJoin", func(_ *run, f *plan.Filter) plan.Node {
+	j, ok := f.Input.(*plan.Join)
+	if !ok || j.Kind != plan.Inner || !isDeterministic(j) || !isDeterministic(f) {
+		return f
+	}
+	left, right := over(outputOf(j.Left)), over(outputOf(j.Right))
+	if keys, _ := j.Keys(f.Conjuncts); len(keys) > 0 || all(f.Conjuncts, func(p expr.Expr) bool { return left(p) || right(p) }) {
+		return f
+	}
+	return withConjuncts(j, slices.Concat(j.Conjuncts, f.Conjuncts))
+})
+
+// optimizeJoinCondition finds a key in a null-safe equality that is spelled out:
+//
+//	Join(x = y OR x IS NULL AND y IS NULL, a, b) => Join(x <=> y, a, b)
+var optimizeJoinCondition = rule("OptimizeJoinCondition", func(r *run, j *plan.Join) plan.Node {
+	conjuncts, _ := expr.MapAll(j.Conjuncts, func(p expr.Expr) expr.Expr {
+		or, ok := p.(*expr.Logic)
+		if !ok || !or.Or || len(or.Terms) != 2 || !expr.Deterministic(p) {
+			return p
+		}
+		for k, term := range or.Terms {
+			if equal := expr.CallOf(term, expr.Equals); equal != nil && testsForNull(expr.Conjuncts(or.Terms[1-k]), equal.Args) {
+				return cmp.Or(r.call(expr.NullSafeEquals, equal.Args...), p)
+			}
+		}
+		return p
+	})
+	if slices.Equal(conjuncts, j.Conjuncts) {
+		return j
+	}
+	return withConjuncts(j, conjuncts)
+})
+
+// testsForNull reports whether tests are just IS NULL of each of values.
+func testsForNull(tests, values []expr.Expr) bool {
+	var tested []expr.Expr
+	for _, test := range tests {
+		call := expr.CallOf(test, expr.IsNullName)
+		if call == nil || !contains(values, call.Args[0]) {
+			return false
+		}
+		tested = append(tested, call.Args[0])
+	}
+	return all(values, func(value expr.Expr) bool { return contains(tested, value) })
+}
 
 // forcedByKey returns how many of the first conjuncts must move into n, though they can fail, because
 // the last of them is a key of a join there. Left above, it would make that join quadratic. The ones

@@ -42,7 +42,7 @@ type Spec struct {
 	Layout   eval.Layout
 	Reads    []int
 	Range    *Range // optional, and never with Unknown
-	Links    []Link // optional, and never with Unknown or keys: a pair that meets the residual has one of them
+	Links    []Link // optional, and never with Unknown: a pair that meets the residual has one of them
 
 	// Unknown, if set, tells which unmatched probe rows are marked NULL, as under IN.
 	Unknown *Unknown

@@ -61,9 +61,12 @@ type linkIndex struct {
 	rows, starts []int32
 }
 
-// indexLinks leaves the join a nested loop if the values are few, or too many for the memory.
+// indexLinks makes no index if the candidates are few, or their values too many for the memory.
 func (t *table) indexLinks(a *vector.Arena, account *memory.Account) {
 	const leastValues = 16
+	if t.Links == nil || t.Spec.keys() > 0 && t.rowsPerKey() < leastSearched {
+		return
+	}
 	var links []linkIndex
 	held, values := account.Held(), 0
 	for _, link := range t.Links {
@@ -123,8 +126,8 @@ func (p *prober) searchLinks(b vector.Batch) bool {
 	return true
 }
 
-// linked returns the build rows that share a value with a probe row, or its other candidates if those cost no more.
-func (p *prober) linked(row int32, others []int32) []int32 {
+// linked returns the build rows of a key that share a value with a probe row, or its other candidates if those cost no more.
+func (p *prober) linked(row, key int32, others []int32) []int32 {
 	const sortCost = 8 // in tests
 	found := p.candidates[:0]
 	for k := range p.searches {
@@ -140,7 +143,9 @@ func (p *prober) linked(row int32, others []int32) []int32 {
 			found = append(found, rows...)
 		}
 	}
-	p.candidates = found
+	if p.candidates = found; p.Spec.keys() > 0 {
+		found = slices.DeleteFunc(found, func(row int32) bool { return p.ids[row] != key })
+	}
 	slices.Sort(found)
 	return slices.Compact(found)
 }

@@ -49,7 +49,7 @@ func (p *pairing) testAll(ids []int32, found vector.Rows) (err error) {
 	}
 	switch {
 	case p.searches != nil && p.searchLinks(p.batch):
-		return p.testListed(found, func(k int) []int32 { return p.linked(found[k], f.sorted[spans[k].Start:spans[k].End()]) })
+		return p.testListed(found, func(k int) []int32 { return p.linked(found[k], ids[found[k]], f.sorted[spans[k].Start:spans[k].End()]) })
 	case highs != nil:
 		return p.testListed(found, func(k int) []int32 {
 			p.candidates = f.ranges.appendReaching(p.candidates[:0], f.sorted, spans[k], highs[found[k]])

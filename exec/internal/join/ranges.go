@@ -22,19 +22,8 @@ type Bound struct{ Build, Probe expr.Expr }
 
 func (b Bound) needsScale() bool { return b.Build != nil && !order.HasRoughWords(b.Build.Type()) }
 
-// worthSearching reports whether a search among the rows of a key beats testing them all. It weighs each key by its
-// rows, since a key that is frequent on one side tends to be so on the other.
-func (t *table) worthSearching() bool {
-	leastRows, pairs := int64(8), int64(0)
-	if t.Range.Low.needsScale() || t.Range.High.needsScale() {
-		leastRows = 64
-	}
-	for id := range t.index.Len() {
-		rows := int64(t.starts[id+1] - t.starts[id])
-		pairs += rows * rows
-	}
-	return len(t.sorted) >= 32 && pairs >= leastRows*int64(len(t.sorted))
-}
+// How many rows a key must have for a search among them to beat testing them all: by words, and by anything dearer.
+const leastRanged, leastSearched = 8, 64
 
 // rangeIndex narrows the candidates of a probe row to a run of its key's rows, which are sorted by their low
 // values. The residual still tests each, so ties and rounding can only cost time.
@@ -64,7 +53,11 @@ func newBounds(r *Range, layout eval.Layout) (b bounds) {
 // indexRanges sorts each key's rows by their low values, or by their high ones if the Range has no others. It gives
 // up if a value fails: whether the query does is for the residual to say, which may never reach that row.
 func (t *table) indexRanges(a *vector.Arena) {
-	if !t.worthSearching() {
+	least := leastRanged
+	if t.Range.Low.needsScale() || t.Range.High.needsScale() {
+		least = leastSearched
+	}
+	if len(t.sorted) < 4*leastRanged || t.rowsPerKey() < least {
 		return
 	}
 	l, r, known := t.lookup, &rangeIndex{}, t.rows.Rows

@@ -94,6 +94,16 @@ func (t *table) newLookup(keyCount int, rows vector.Rows, listed bool) *lookup {
 	return l
 }
 
+// rowsPerKey is a mean that weighs each key by its rows, since a key that is frequent on one side tends to be so on the other.
+func (l *lookup) rowsPerKey() int {
+	pairs := int64(0)
+	for id := range l.index.Len() {
+		rows := int64(l.starts[id+1] - l.starts[id])
+		pairs += rows * rows
+	}
+	return int(pairs / int64(max(len(l.sorted), 1)))
+}
+
 // batches yields the build rows as a residual sees them, with the number of each batch's first. It resets a for each.
 func (t *table) batches(a *vector.Arena) iter.Seq2[int, vector.Batch] {
 	const step = 1 << 12

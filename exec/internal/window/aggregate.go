@@ -13,26 +13,22 @@ import (
 type framed struct {
 	*expr.Partitions
 	impl    *expr.AggregateImpl
-	picked  vector.Rows // the rows that FILTER lets in
 	scratch vector.Arena
 	limit   int64 // of a state, and of the results
 	// carried, if set, is the state of one group: the earlier pieces of the partition. It takes this one in.
 	carried expr.Accumulator
 }
 
-// maxDirectFrame is the mean length up to which frames are summed row by row, in Spark's own order.
+// maxDirectFrame is the length, for each row, up to which frames are summed row by row, in Spark's own order.
 const maxDirectFrame = 24
 
 func (s *sorted) aggregate(f *Function, carried expr.Accumulator) (*vector.Vector, error) {
 	w := s.inputOf(f)
-	g := &framed{Partitions: w, impl: f.Aggregate, picked: vector.AllRows(w.Len), carried: carried, limit: s.MemoryLimit}
-	if f.Mask >= 0 {
-		g.picked = vector.TrueRows(w.Arena, s.column(f.Mask), g.picked)
-	}
+	g := &framed{Partitions: w, impl: f.Aggregate, carried: carried, limit: s.MemoryLimit}
 	_, merges := g.impl.New().(expr.Merger)
 	merges = merges && !g.impl.Ordered
 	start, end := f.Frame.Start.Kind, f.Frame.End.Kind
-	overFrames := g.impl.OverFrames != nil && f.Mask < 0 && carried == nil
+	overFrames := g.impl.OverFrames != nil && carried == nil
 	switch {
 	case overFrames && g.impl.Ordered: // it picks one row of each frame, which beats feeding them all to a state
 	case start == expr.Unbounded && end == expr.Unbounded:
@@ -45,20 +41,45 @@ func (s *sorted) aggregate(f *Function, carried expr.Accumulator) (*vector.Vecto
 	if w.Frames = s.frames(f); overFrames {
 		return g.impl.OverFrames(w)
 	}
-	total := 0
-	for _, frame := range w.Frames {
+	frames, frameOf := distinctFrames(w.Arena, w.Frames)
+	total, compute := 0, g.directly
+	for _, frame := range frames {
 		total += int(frame.Len)
 	}
-	switch {
-	case carried != nil:
+	switch long := total > maxDirectFrame*w.Len; {
+	case carried != nil || long && !merges && start == expr.Unbounded:
 		return g.byGrowing()
-	case total <= maxDirectFrame*w.Len:
-	case merges:
-		return g.byTree()
-	case start == expr.Unbounded:
-		return g.byGrowing()
+	case long && merges:
+		compute = g.byTree
 	}
-	return g.directly()
+	results, err := compute(frames)
+	if err != nil {
+		return nil, err
+	}
+	return g.spread(results, frameOf), nil
+}
+
+// distinctFrames returns frames without those that repeat the one before, as those of peers do, and each row's place among them.
+func distinctFrames(a *vector.Arena, frames []vector.Span) (distinct []vector.Span, frameOf []int32) {
+	distinct, frameOf = vector.Uninit[vector.Span](a, len(frames))[:0], vector.Uninit[int32](a, len(frames))
+	for i, frame := range frames {
+		if i == 0 || frame != frames[i-1] {
+			distinct = append(distinct, frame)
+		}
+		frameOf[i] = int32(len(distinct) - 1)
+	}
+	return distinct, frameOf
+}
+
+// spread gives each row its result, of some that are in the order of their rows.
+func (g *framed) spread(results *vector.Vector, resultOf []int32) *vector.Vector {
+	switch {
+	case results.Len == g.Len:
+		return results
+	case 8*results.Len <= g.Len: // so the work on a result is done once for its rows
+		return vector.Encoded(g.Arena, results.Flat(g.Arena), resultOf)
+	}
+	return results.Gather(g.Arena, resultOf)
 }
 
 // byRuns aggregates each run of rows. If running, a run then takes in those before it in its partition.
@@ -74,13 +95,13 @@ func (g *framed) byRuns(starts []int32, running bool) (*vector.Vector, error) {
 		}
 	}
 	state.Grow(runs)
-	err := g.add(state, runOf, g.picked, g.Args)
+	err := g.add(state, runOf, g.Args)
 	if g.carried != nil && err == nil {
 		g.scratch.Reset()
 		state.Grow(runs + 1) // by way of a group of its own, the carried rows count as the earlier ones
 		merger, first, spare := state.(expr.Merger), []int32{0}, []int32{int32(runs)}
 		err = cmp.Or(merger.Merge(a, spare, g.carried.(expr.Merger), first), merger.Merge(a, first, merger, spare))
-		err = cmp.Or(err, g.add(g.carried, vector.Alloc[int32](a, g.Len), g.picked, g.Args))
+		err = cmp.Or(err, g.add(g.carried, vector.Alloc[int32](a, g.Len), g.Args))
 	}
 	if running && err == nil {
 		into, from := vector.Uninit[int32](a, runs)[:0], vector.Uninit[int32](a, runs)[:0]
@@ -95,20 +116,17 @@ func (g *framed) byRuns(starts []int32, running bool) (*vector.Vector, error) {
 		return nil, err
 	}
 	results, err := state.Result(a, 0, runs)
-	if err != nil || runs == g.Len {
-		return results, err
+	if err != nil {
+		return nil, err
 	}
-	if 8*runs <= g.Len { // so the work on a result is done once for its run
-		return vector.Encoded(a, results.Flat(a), runOf), nil
-	}
-	return results.Gather(a, runOf), nil
+	return g.spread(results, runOf), nil
 }
 
-func (g *framed) add(state expr.Accumulator, groups []int32, rows vector.Rows, args []*vector.Vector) error {
-	if len(rows) == 0 {
+func (g *framed) add(state expr.Accumulator, groups []int32, args []*vector.Vector) error {
+	if len(groups) == 0 {
 		return nil
 	}
-	if err := state.Add(&g.scratch, groups, rows, args); err != nil {
+	if err := state.Add(&g.scratch, groups, vector.AllRows(len(groups)), args); err != nil {
 		return err
 	}
 	return g.fits(state.Size())
@@ -127,45 +145,29 @@ func (g *framed) fits(bytes int64) error {
 const blockRows = 4096
 
 // directly feeds each frame its own rows.
-func (g *framed) directly() (*vector.Vector, error) {
-	state, isPicked := g.impl.New(), g.pickedBits()
-	state.Grow(g.Len)
-	pairs := pairBuffer{flush: func(frames, rows []int32) error {
+func (g *framed) directly(frames []vector.Span) (*vector.Vector, error) {
+	state := g.impl.New()
+	state.Grow(len(frames))
+	pairs := pairBuffer{flush: func(groups, rows []int32) error {
 		g.scratch.Reset()
-		return g.add(state, frames, vector.AllRows(len(rows)), vector.Batch{Cols: g.Args}.Gather(&g.scratch, rows).Cols)
+		return g.add(state, groups, vector.Batch{Cols: g.Args}.Gather(&g.scratch, rows).Cols)
 	}}
-	for i, frame := range g.Frames {
-		if len(g.picked) == g.Len {
-			pairs.addRun(int32(i), frame)
-			continue
-		}
-		for row := frame.Start; row < frame.End() && pairs.err == nil; row++ {
-			if isPicked.Get(int(row)) {
-				pairs.add(int32(i), row)
-			}
-		}
+	for i, frame := range frames {
+		pairs.addRun(int32(i), frame)
 	}
 	if err := pairs.finish(); err != nil {
 		return nil, err
 	}
-	return state.Result(g.Arena, 0, g.Len)
-}
-
-func (g *framed) pickedBits() vector.Bitmap {
-	bits := vector.NewBitmap(g.Arena, g.Len, false)
-	for _, i := range g.picked {
-		bits.Set(int(i))
-	}
-	return bits
+	return state.Result(g.Arena, 0, len(frames))
 }
 
 // byTree builds a segment tree of states, whose leaves are the rows, and makes each frame of a few nodes.
-func (g *framed) byTree() (*vector.Vector, error) {
+func (g *framed) byTree(frames []vector.Span) (*vector.Vector, error) {
 	n := int32(g.Len)
 	tree, state := g.impl.New().(expr.Merger), g.impl.New().(expr.Merger)
 	tree.Grow(2 * g.Len)
-	state.Grow(g.Len)
-	if err := g.add(tree, vector.AllRows(2 * g.Len)[n:], g.picked, g.Args); err != nil {
+	state.Grow(len(frames))
+	if err := g.add(tree, vector.AllRows(2 * g.Len)[n:], g.Args); err != nil {
 		return nil, err
 	}
 	mergerInto := func(target expr.Merger) pairBuffer {
@@ -174,37 +176,36 @@ func (g *framed) byTree() (*vector.Vector, error) {
 			return target.Merge(&g.scratch, into, tree, from)
 		}}
 	}
-	nodes, frames := mergerInto(tree), mergerInto(state)
+	nodes, wholes := mergerInto(tree), mergerInto(state)
 	for node := 2*n - 1; node > 1; node-- {
 		nodes.add(node/2, node)
 	}
-	frames.err = nodes.finish()
+	wholes.err = nodes.finish()
 	var right []int32 // the nodes are merged from left to right, since ties depend on the order of rows
-	for i, frame := range g.Frames {
+	for i, frame := range frames {
 		right = right[:0]
 		for low, high := n+frame.Start, n+frame.End(); low < high; low, high = (low+1)/2, high/2 {
 			if low&1 == 1 {
-				frames.add(int32(i), low)
+				wholes.add(int32(i), low)
 			}
 			if high&1 == 1 {
 				right = append(right, high-1)
 			}
 		}
 		for _, node := range slices.Backward(right) {
-			frames.add(int32(i), node)
+			wholes.add(int32(i), node)
 		}
 	}
-	if err := frames.finish(); err != nil {
+	if err := wholes.finish(); err != nil {
 		return nil, err
 	}
-	return state.Result(g.Arena, 0, g.Len)
+	return state.Result(g.Arena, 0, len(frames))
 }
 
 // byGrowing serves frames that start with their partition, for a state that cannot be merged: it is read
 // each time the frame has grown.
 func (g *framed) byGrowing() (*vector.Vector, error) {
 	results, resultOf := vector.New(g.Arena, g.Type, 0), vector.Uninit[int32](g.Arena, g.Len)
-	isPicked := g.pickedBits()
 	for p, start := range g.Starts[:len(g.Starts)-1] {
 		state, fed := g.carried, start
 		if state == nil {
@@ -212,7 +213,7 @@ func (g *framed) byGrowing() (*vector.Vector, error) {
 		}
 		for i := start; i < g.Starts[p+1]; i++ {
 			if end := g.Frames[i].End(); end > fed || i == start {
-				result, err := g.grow(state, isPicked, int(fed), int(end-fed))
+				result, err := g.grow(state, int(fed), int(end-fed))
 				if err = cmp.Or(err, g.fits(results.Size())); err != nil {
 					return nil, err
 				}
@@ -222,7 +223,7 @@ func (g *framed) byGrowing() (*vector.Vector, error) {
 			resultOf[i] = int32(results.Len - 1)
 		}
 	}
-	return results.Gather(g.Arena, resultOf), nil
+	return g.spread(results, resultOf), nil
 }
 
 func oneGroup(impl *expr.AggregateImpl) expr.Accumulator {
@@ -231,11 +232,10 @@ func oneGroup(impl *expr.AggregateImpl) expr.Accumulator {
 	return state
 }
 
-func (g *framed) grow(state expr.Accumulator, isPicked vector.Bitmap, start, n int) (*vector.Vector, error) {
+func (g *framed) grow(state expr.Accumulator, start, n int) (*vector.Vector, error) {
 	a := &g.scratch
 	a.Reset()
-	rows := isPicked.Slice(a, start, n).Select(a, vector.AllRows(n))
-	if err := g.add(state, vector.Alloc[int32](a, n), rows, vector.Batch{Cols: g.Args}.Slice(a, start, n).Cols); err != nil {
+	if err := g.add(state, vector.Alloc[int32](a, n), vector.Batch{Cols: g.Args}.Slice(a, start, n).Cols); err != nil {
 		return nil, err
 	}
 	return state.Result(a, 0, 1)

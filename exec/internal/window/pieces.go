@@ -140,14 +140,11 @@ func (p *pieces) addToWholes(b vector.Batch) error {
 		if m, _ := f.method(); m != whole {
 			continue
 		}
-		rows, args := b.Rows, a.Vectors(len(f.Args))
+		args := a.Vectors(len(f.Args))
 		for i, c := range f.Args {
 			args[i] = b.Cols[c]
 		}
-		if f.Mask >= 0 {
-			rows = vector.TrueRows(a, b.Cols[f.Mask], rows)
-		}
-		if err := p.states[k].Add(a, vector.Alloc[int32](a, b.Len), rows, f.Constants.After(a, args, b.Len)); err != nil {
+		if err := p.states[k].Add(a, vector.Alloc[int32](a, b.Len), b.Rows, f.Constants.After(a, args, b.Len)); err != nil {
 			return err
 		}
 	}

@@ -29,7 +29,6 @@ type Function struct {
 	Aggregate *expr.AggregateImpl
 	Args      []int
 	Constants pipe.Constants
-	Mask      int // a boolean column that picks an aggregate's rows, or -1
 	Frame     expr.WindowFrame
 	// The columns that hold the values of the frame's bounds, where they have them.
 	StartValue, EndValue int
