@@ -39,7 +39,7 @@ var pushFilterIntoJoin = rule("PushFilterIntoJoin", func(_ *run, f *plan.Filter)
 	return plan.Where(j.WithInputs(inputs), above)
 })
 
-// finishFilterInJoin lets a join search by a test of its two sides that can fail:
+// finishFilterInJoin lets a join search by a comparison of its two sides that can fail:
 //
 //	Filter(a.ts > b.ts - 5, Join(Inner, p, a, b)) => Join(Inner, p AND a.ts > b.ts - 5, a, b)
 //
@@ -50,19 +50,30 @@ var finishFilterInJoin = rule("FinishFilterInJoin", func(_ *run, f *plan.Filter)
 		return f
 	}
 	left, right := over(outputOf(j.Left)), over(outputOf(j.Right))
-	if keys, _ := j.Keys(f.Conjuncts); len(keys) > 0 || all(f.Conjuncts, func(p expr.Expr) bool { return left(p) || right(p) }) {
+	comparesSides := func(e expr.Expr) bool {
+		call, ok := e.(*expr.Call)
+		return ok && (isComparison(e) || call.Impl.Shares) && !left(e) && !right(e) &&
+			all(call.Args, func(arg expr.Expr) bool { return left(arg) || right(arg) })
+	}
+	n := len(f.Conjuncts)
+	for n > 0 && !expr.Any(f.Conjuncts[n-1], comparesSides) {
+		n--
+	}
+	if keys, _ := j.Keys(f.Conjuncts[:n]); len(keys) > 0 || n == 0 {
 		return f
 	}
-	return withConjuncts(j, slices.Concat(j.Conjuncts, f.Conjuncts))
+	return plan.Where(withConjuncts(j, slices.Concat(j.Conjuncts, f.Conjuncts[:n])), f.Conjuncts[n:])
 })
 
 // optimizeJoinCondition finds a key in a null-safe equality that is spelled out:
 //
 //	Join(x = y OR x IS NULL AND y IS NULL, a, b) => Join(x <=> y, a, b)
+//
+// A key is computed for every row, so one that can fail must have no other conjunct to guard it.
 var optimizeJoinCondition = rule("OptimizeJoinCondition", func(r *run, j *plan.Join) plan.Node {
 	conjuncts, _ := expr.MapAll(j.Conjuncts, func(p expr.Expr) expr.Expr {
 		or, ok := p.(*expr.Logic)
-		if !ok || !or.Or || len(or.Terms) != 2 || !expr.Deterministic(p) {
+		if !ok || !or.Or || len(or.Terms) != 2 || !expr.Deterministic(p) || len(j.Conjuncts) > 1 && expr.CanFail(p) {
 			return p
 		}
 		for k, term := range or.Terms {

@@ -25,6 +25,9 @@ func (c *call) onDictionary(in *input, rows vector.Rows) *vector.Vector {
 		if worthwhile := m.rowsSeen >= arg.Dict.Len || m.id != 0 && 4*m.rowsSeen >= arg.Dict.Len; m.failed || !worthwhile {
 			return nil
 		}
+		if m.id == 0 && len(rows) < arg.Len && arg.Dict.Len > 1 { // a guard may have ruled out the costly entries
+			arg = withUsedEntries(in.arena, arg, rows)
+		}
 		m.failed = true // and stays so, should the entries need too much memory
 		if m.failed = !c.memoize(in, arg.Dict); m.failed {
 			return nil
@@ -38,6 +41,20 @@ func (c *call) onDictionary(in *input, rows vector.Rows) *vector.Vector {
 		valid = valid.And(in.arena, m.results.Valid.Gather(in.arena, arg.Codes), in.len)
 	}
 	return in.arena.Make(vector.Vector{Type: c.Result, Len: in.len, Valid: valid, Dict: m.results, Codes: arg.Codes})
+}
+
+// withUsedEntries returns v, for the given rows, over a dictionary of just the entries that those have.
+func withUsedEntries(a *vector.Arena, v *vector.Vector, rows vector.Rows) *vector.Vector {
+	places, codes, used := vector.Alloc[int32](a, v.Dict.Len), vector.Alloc[int32](a, v.Len), vector.Uninit[int32](a, v.Dict.Len)[:0]
+	for _, i := range rows {
+		code := v.Codes[i]
+		if places[code] == 0 {
+			used = append(used, code)
+			places[code] = int32(len(used))
+		}
+		codes[i] = places[code] - 1
+	}
+	return a.Make(vector.Vector{Type: v.Type, Len: v.Len, Valid: v.Valid, Dict: v.Dict.Gather(a, used), Codes: codes})
 }
 
 func (c *call) memoize(in *input, dict *vector.Vector) bool {

@@ -24,8 +24,10 @@ func (g *grouper) sifting(w *pipe.Worker, putAside pipe.Consumer) pipe.Consumer 
 	s, rows, reserved := newSifter(g.spec, g.env.Arena()), 0, int64(0)
 	g.tables[w.Index] = s.table
 	return g.env.Bounded(func(b vector.Batch) (err error) {
-		// The first rows go the plain way, so that a small input sums its floats in their order.
-		if rows += len(b.Rows); s.seen == nil || rows <= g.env.BatchRows {
+		// The first rows go the plain way, so that a small input sums its floats in their order. Since some rows
+		// are then put aside, the workers' tables are never taken for the results.
+		early := rows < g.env.BatchRows
+		if rows += len(b.Rows); early || s.seen == nil {
 			return putAside(b)
 		}
 		if b.Rows, err = s.sift(b); err != nil {

@@ -28,10 +28,9 @@ func (v Values) Type() *types.Type {
 	return v.Expr.Type()
 }
 
-// of returns the values of b's rows. It reports false if they are more than most, or if one fails: whether the query
-// does is for the residual to say.
+// of returns the values of b's rows. It reports false if they are more than most, or the attempt fails.
 func (v Values) of(a *vector.Arena, program *eval.Program, b vector.Batch, most int) (_ vector.Elements, ok bool) {
-	col, err := program.Eval(a, b)
+	col, err := attempt(a, program, b)
 	if err != nil {
 		return vector.Elements{}, false
 	}
@@ -111,9 +110,8 @@ type linkSearch struct {
 }
 
 // searchLinks looks up the values of b's rows, and reports whether it could.
-func (p *prober) searchLinks(b vector.Batch) bool {
+func (p *prober) searchLinks(a *vector.Arena, b vector.Batch) bool {
 	const mostValues = 1 << 22
-	a := p.arena
 	for k := range p.searches {
 		s := &p.searches[k]
 		e, ok := p.Links[k].Probe.of(a, s.program, b, int(min(a.Limit/8/linkedBytes, mostValues))/len(p.searches))

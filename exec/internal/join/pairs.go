@@ -43,12 +43,14 @@ func (p *pairing) testAll(ids []int32, found vector.Rows) (err error) {
 		start := f.starts[ids[i]]
 		spans[k] = vector.Span{Start: start, Len: f.starts[ids[i]+1] - start}
 	}
+	// A search may fill its arena and fail, so that has nothing else in it.
+	p.searchArena.Reset()
 	var highs []int64
 	if f.ranges != nil {
-		highs = f.ranges.narrow(p.arena, p.bounds, p.batch.WithRows(found), spans)
+		highs = f.ranges.narrow(p.searchArena, p.bounds, p.batch.WithRows(found), spans)
 	}
 	switch {
-	case p.searches != nil && p.searchLinks(p.batch):
+	case p.searches != nil && p.searchLinks(p.searchArena, p.batch.WithRows(found)):
 		return p.testListed(found, func(k int) []int32 { return p.linked(found[k], ids[found[k]], f.sorted[spans[k].Start:spans[k].End()]) })
 	case highs != nil:
 		return p.testListed(found, func(k int) []int32 {

@@ -16,6 +16,7 @@ type prober struct {
 	next               pipe.Consumer
 	batchRows          int
 	arena, pairArena   *vector.Arena
+	searchArena        *vector.Arena
 	main, every, nulls *finder
 	bounds             bounds
 	searches           []linkSearch
@@ -37,7 +38,7 @@ func (j *joiner) newProber(t *table, w *pipe.Worker, next pipe.Consumer) *prober
 		}
 		return f
 	}
-	p := &prober{table: t, worker: w, next: next, batchRows: j.env.BatchRows, arena: j.env.Arena(), pairArena: j.env.Arena()}
+	p := &prober{table: t, worker: w, next: next, batchRows: j.env.BatchRows, arena: j.env.Arena(), pairArena: j.env.Arena(), searchArena: j.env.Arena()}
 	if p.main = newFinder(t.lookup, j.Residual); j.Unknown != nil {
 		p.every, p.nulls = newFinder(t.everyRow, j.Unknown.Residual), newFinder(t.nullRows, j.Unknown.Residual)
 	}

@@ -50,8 +50,7 @@ func newBounds(r *Range, layout eval.Layout) (b bounds) {
 	return b
 }
 
-// indexRanges sorts each key's rows by their low values, or by their high ones if the Range has no others. It gives
-// up if a value fails: whether the query does is for the residual to say, which may never reach that row.
+// indexRanges sorts each key's rows by their low values, or by their high ones if the Range has no others.
 func (t *table) indexRanges(a *vector.Arena) {
 	least := leastRanged
 	if t.Range.Low.needsScale() || t.Range.High.needsScale() {
@@ -101,7 +100,7 @@ func (t *table) indexRanges(a *vector.Arena) {
 func (t *table) valuesOf(a *vector.Arena, e expr.Expr) (_ *vector.Vector, ok bool) {
 	values, program := vector.New(nil, e.Type(), 0), eval.Compile(e, t.Layout)
 	for _, b := range t.batches(a) {
-		v, err := program.Eval(a, b)
+		v, err := attempt(a, program, b)
 		if err != nil || values.Size() > min(a.Limit/8, vector.MaxLen/2) {
 			return nil, false
 		}
@@ -138,7 +137,7 @@ func (r *rangeIndex) narrow(a *vector.Arena, e bounds, b vector.Batch, candidate
 		if program == nil {
 			continue
 		}
-		v, err := program.Eval(a, b)
+		v, err := attempt(a, program, b)
 		if err != nil {
 			return nil
 		}

@@ -5,7 +5,9 @@ import (
 	"slices"
 	"sync/atomic"
 
+	"github.com/nestql/nestql/internal/eval"
 	"github.com/nestql/nestql/internal/keys"
+	"github.com/nestql/nestql/internal/sqlerr"
 	"github.com/nestql/nestql/internal/vector"
 )
 
@@ -116,6 +118,16 @@ func (t *table) batches(a *vector.Arena) iter.Seq2[int, vector.Batch] {
 			}
 		}
 	}
+}
+
+// attempt evaluates an expression for a search, which is given up if that fails or needs too much memory. Whether the
+// query fails is for the residual to say, which may never reach the row, and can take fewer at a time.
+func attempt(a *vector.Arena, program *eval.Program, b vector.Batch) (_ *vector.Vector, err error) {
+	limit := a.Limit
+	a.Limit /= 4 // the search needs some too
+	defer func() { a.Limit = limit }()
+	defer sqlerr.Recover(&err)
+	return program.Eval(a, b)
 }
 
 func (t *table) mark(i int32) {
