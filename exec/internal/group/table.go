@@ -82,14 +82,10 @@ func (t *table) accumulate(k int, b vector.Batch, groups []int32) error {
 	if len(rows) == 0 {
 		return nil
 	}
-	args := a.Vectors(len(aggregate.Args))
-	for i, position := range aggregate.Args {
-		args[i] = b.Cols[position]
-	}
 	if state, ok := t.states[k].(expr.Prefetcher); ok && t.index.Len() > cachedGroups {
 		state.Prefetch(groups, rows)
 	}
-	return t.states[k].Add(a, groups, rows, aggregate.Constants.After(a, args, b.Len))
+	return t.states[k].Add(a, groups, rows, aggregate.Constants.After(a, b, aggregate.Args))
 }
 
 func maskedRows(a *vector.Arena, mask *vector.Vector, rows vector.Rows) vector.Rows {

@@ -140,11 +140,7 @@ func (p *pieces) addToWholes(b vector.Batch) error {
 		if m, _ := f.method(); m != whole {
 			continue
 		}
-		args := a.Vectors(len(f.Args))
-		for i, c := range f.Args {
-			args[i] = b.Cols[c]
-		}
-		if err := p.states[k].Add(a, vector.Alloc[int32](a, b.Len), b.Rows, f.Constants.After(a, args, b.Len)); err != nil {
+		if err := p.states[k].Add(a, vector.Alloc[int32](a, b.Len), b.Rows, f.Constants.After(a, b, f.Args)); err != nil {
 			return err
 		}
 	}

@@ -187,11 +187,11 @@ func (s *sorted) peers() []int32 {
 }
 
 func (s *sorted) inputOf(f *Function) *expr.Partitions {
-	w := &expr.Partitions{Arena: s.arena, Type: f.Type, Len: s.all.Len, Starts: s.starts, Outside: s.outside}
 	for _, c := range f.Args {
-		w.Args = append(w.Args, s.column(c))
+		s.column(c) // puts it in s.columns
 	}
-	w.Args = f.Constants.After(s.arena, w.Args, w.Len)
+	w := &expr.Partitions{Arena: s.arena, Type: f.Type, Len: s.all.Len, Starts: s.starts, Outside: s.outside}
+	w.Args = f.Constants.After(s.arena, vector.Batch{Cols: s.columns, Len: w.Len}, f.Args)
 	return w
 }
 

@@ -216,7 +216,7 @@ func (e *anyExtreme) Add(a *vector.Arena, groups []int32, rows vector.Rows, args
 	}
 	c := e.choose(a, len(rows))
 	for _, i := range rows {
-		e.offer(&c, groups[i], v, i, 1)
+		c.offer(groups[i], v, i, e.sign, false)
 	}
 	c.commit(a, v)
 	return nil
@@ -233,28 +233,9 @@ func (e *anyExtreme) textContenders(a *vector.Arena, groups []int32, rows vector
 	return contenders
 }
 
-// offer has a group take a row that leads by at least lead, which is 0 for one that wins a tie.
-func (e *anyExtreme) offer(c *choice, group int32, v *vector.Vector, row int32, lead int) {
-	best, at := v, c.chosen(group)
-	if at < 0 {
-		best, at = e.values, group
-	}
-	if !v.IsNull(int(row)) && (best.IsNull(int(at)) || vector.Compare(v, int(row), best, int(at))*e.sign >= lead) {
-		c.take(group, row)
-	}
-}
-
 func (e *anyExtreme) Merge(a *vector.Arena, into []int32, other expr.Merger, from []int32) error {
-	c, v, lead := e.choose(a, len(from)), other.(*anyExtreme).values, 1
-	if v == e.values {
-		lead = 0
-	}
-	for k, row := range from {
-		if v == e.values && c.chosen(row) >= 0 {
-			row = c.chosen(row)
-		}
-		e.offer(&c, into[k], v, row, lead)
-	}
-	c.commit(a, v)
+	c, part := e.choose(a, len(from)), other.(*anyExtreme)
+	c.offerGroups(into, &part.held, from, e.sign, false)
+	c.commit(a, part.values)
 	return nil
 }

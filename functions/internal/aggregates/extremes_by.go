@@ -70,7 +70,7 @@ func (e *keyedExtreme) Add(a *vector.Arena, groups []int32, rows vector.Rows, ar
 	}
 	c := e.keys.choose(a, len(rows))
 	for _, i := range rows {
-		e.offer(&c, groups[i], keys, i, 0)
+		c.offer(groups[i], keys, i, e.sign, true)
 	}
 	e.commit(a, &c, args[0], keys)
 	return nil
@@ -105,33 +105,14 @@ func (e *keyedExtreme) contenders(a *vector.Arena, groups []int32, rows vector.R
 	return kept
 }
 
-// offer is as for anyExtreme.
-func (e *keyedExtreme) offer(c *choice, group int32, keys *vector.Vector, row int32, lead int) {
-	best, at := keys, c.chosen(group)
-	if at < 0 {
-		best, at = e.keys.values, group
-	}
-	if !keys.IsNull(int(row)) && (best.IsNull(int(at)) || vector.Compare(keys, int(row), best, int(at))*e.sign >= lead) {
-		c.take(group, row)
-	}
-}
-
 func (e *keyedExtreme) commit(a *vector.Arena, c *choice, values, keys *vector.Vector) {
 	e.set(a, c.groups, values, c.rows)
 	c.commit(a, keys)
 }
 
 func (e *keyedExtreme) Merge(a *vector.Arena, into []int32, other expr.Merger, from []int32) error {
-	c, part, lead := e.keys.choose(a, len(from)), other.(*keyedExtreme), 0
-	if part == e {
-		lead = 1
-	}
-	for k, row := range from {
-		if part == e && c.chosen(row) >= 0 {
-			row = c.chosen(row)
-		}
-		e.offer(&c, into[k], part.keys.values, row, lead)
-	}
+	c, part := e.keys.choose(a, len(from)), other.(*keyedExtreme)
+	c.offerGroups(into, &part.keys, from, e.sign, true)
 	e.commit(a, &c, part.values, part.keys.values)
 	return nil
 }

@@ -114,6 +114,33 @@ func (c *choice) take(group, row int32) {
 	c.slots[group] = int32(len(c.rows))
 }
 
+// offer has a group take a row of v that compares with what it has as sign says, or that ties and winsTies.
+func (c *choice) offer(group int32, v *vector.Vector, row int32, sign int, winsTies bool) {
+	if v.IsNull(int(row)) {
+		return
+	}
+	best, at := v, c.chosen(group)
+	if at < 0 {
+		best, at = c.values, group
+	}
+	if best.IsNull(int(at)) {
+		c.take(group, row)
+	} else if order := vector.Compare(v, int(row), best, int(at)); order == sign || order == 0 && winsTies {
+		c.take(group, row)
+	}
+}
+
+// offerGroups is offer for a Merge, of the groups of another state or of its own.
+func (c *choice) offerGroups(into []int32, other *held, from []int32, sign int, laterWins bool) {
+	own := other == c.held // and then from has the earlier rows
+	for k, row := range from {
+		if own && c.chosen(row) >= 0 {
+			row = c.chosen(row)
+		}
+		c.offer(into[k], other.values, row, sign, laterWins != own)
+	}
+}
+
 // commit copies the chosen rows of v.
 func (c *choice) commit(a *vector.Arena, v *vector.Vector) {
 	for _, group := range c.groups {
